@@ -1,0 +1,550 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"unicode/utf16"
+)
+
+// A result is all that a user sees of one run.
+type result struct {
+	stdout, stderr string
+	status         int
+}
+
+func runOn(stdin io.Reader, args ...string) result {
+	var stdout, stderr strings.Builder
+	status := run(args, stdin, &stdout, &stderr)
+	return result{stdout.String(), stderr.String(), status}
+}
+
+func expect(t *testing.T, got, want result) {
+	t.Helper()
+	if got != want {
+		t.Errorf("\n got %#v\nwant %#v", got, want)
+	}
+}
+
+// check runs input as a file delivers it and as the slowest pipe does.
+func check(t *testing.T, input string, want result, args ...string) {
+	t.Helper()
+	expect(t, runOn(strings.NewReader(input), args...), want)
+	expect(t, runOn(iotest.OneByteReader(strings.NewReader(input)), args...), want)
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// sample is the statement's game: 14 lines that score 20.
+func sample(t testing.TB) string { return readFile(t, "testdata/sample.in") }
+
+// fourOnes is lines 1 to 6 of a game: a ball of color 1 on (5,1) scores 10.
+const fourOnes = `5
+1 1 1 1 0
+0 0 0 0 0
+0 0 0 0 0
+0 0 0 0 0
+8 0 0 0 9
+`
+
+// emptyGrid returns n and a grid with no balls, on n+1 lines.
+func emptyGrid(n int) string {
+	return fmt.Sprintln(n) + strings.Repeat(strings.Repeat("0 ", n)+"\n", n)
+}
+
+// TestRules plays each testdata/NAME.in. The name states the rule, and
+// NAME.out holds the score that follows from it.
+func TestRules(t *testing.T) {
+	warnings := map[string]string{
+		"new-ball-replaces-a-ball":                   "the new ball replaces the ball at (5,1)",
+		"moved-ball-replaces-a-ball":                 "the moved ball replaces the ball at (5,1)",
+		"move-from-an-empty-cell-does-nothing":       "no ball to move at (2,3)",
+		"move-from-a-just-cleared-cell-does-nothing": "no ball to move at (2,1)",
+	}
+	paths, _ := filepath.Glob("testdata/*.in")
+	if len(paths) == 0 {
+		t.Fatal("no cases in testdata")
+	}
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), ".in")
+		t.Run(name, func(t *testing.T) {
+			input, want := readFile(t, path), result{stdout: readFile(t, "testdata/"+name+".out")}
+			if warning, ok := warnings[name]; ok {
+				want.stderr = "lines: line 8: warning: " + warning + "\n"
+			}
+			check(t, input, want)
+			if ref, _ := referenceRun(input); fmt.Sprintln(ref.score) != want.stdout {
+				t.Errorf("the reference scores %d, want %s", ref.score, want.stdout)
+			}
+		})
+	}
+}
+
+func TestInputForms(t *testing.T) {
+	clean := sample(t)
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	for _, tt := range []struct{ name, input string }{
+		{"CRLF", replace("\n", "\r\n")},
+		{"CR", replace("\n", "\r")},
+		{"no final newline", strings.TrimSpace(clean)},
+		{"blank lines", "\n\n" + replace("\n", "\n \n\n")},
+		{"one line", replace("\n", " ")},
+		{"one number a line", replace(" ", "\n")},
+		{"tabs", replace(" ", "\t")},
+		{"form feeds and vertical tabs", replace(" ", "\v", "\n", "\f")},
+		{"padding longer than the buffer", strings.Repeat(" ", 200000) + replace(" ", "   ")},
+		{"padding of non-breaking spaces", " " + strings.Repeat("\u00a0", 100000) + clean},
+		{"commas", replace(" ", ",")},
+		{"commas and spaces", replace(" ", ", ")},
+		{"semicolons", replace(" ", ";")},
+		{"spreadsheet with empty columns", replace(" ", ",", "\n", ",,,\r\n")},
+		{"non-breaking spaces", replace(" ", "\u00a0")},
+		{"other Unicode spaces", replace(" ", "\u202f", "\n", "\u3000")},
+		{"BOM", "\ufeff" + clean},
+		{"Ctrl-Z on its own line", clean + "\x1a"},
+		{"Ctrl-Z after the last digit", strings.TrimSpace(clean) + "\x1a"},
+		{"leading zeros", "0" + replace(" ", " 00")},
+		{"longest number, then a long separator", strings.Repeat("0", 99) + replace("\n", "\u3000")},
+	} {
+		t.Run(tt.name, func(t *testing.T) { check(t, tt.input, result{stdout: "20\n"}) })
+	}
+}
+
+func TestLeadingZeroIsNotOctal(t *testing.T) {
+	check(t, "0"+emptyGrid(10)+"01\n08 09 010 9 10 08 08\n", result{stdout: "0\n"})
+}
+
+func TestLargestBoard(t *testing.T) {
+	// The last row and column are full of ones but for the corner they share.
+	grid := strings.Repeat(strings.Repeat("0 ", 999)+"1\n", 999) + strings.Repeat("1 ", 999) + "0\n"
+	got := runOn(strings.NewReader("1000\n" + grid + "1\n1 1 1 1 1 1000 1000\n"))
+	expect(t, got, result{stdout: fmt.Sprintln(2 * (999 + 999 + 1))})
+}
+
+func TestLongestGame(t *testing.T) {
+	// Every five turns, the moves fill the top row and it vanishes.
+	const five = "1 3 3 3 3 1 1\n1 3 3 3 3 2 1\n1 3 3 3 3 3 1\n1 3 3 3 3 4 1\n1 3 3 3 3 5 1\n"
+	got := runOn(strings.NewReader(emptyGrid(5) + "1000000\n" + strings.Repeat(five, 200000)))
+	expect(t, got, result{stdout: fmt.Sprintln(10 * 200000)})
+}
+
+func TestWarnings(t *testing.T) {
+	const scoring = "1\n1 5 1 1 5 2 5\n"
+	const extra = "warning: ignoring input after record k, starting with "
+	for _, tt := range []struct{ name, records, stdout, stderr string }{
+		{"new ball on its own color", "1\n1 2 1 1 5 2 5\n", "0\n",
+			"line 8: warning: the new ball replaces the ball at (2,1)"},
+		{"moved ball on a ball", "1\n2 3 3 1 5 4 1\n", "0\n",
+			"line 8: warning: the moved ball replaces the ball at (4,1)"},
+		{"empty cell moved onto itself", "1\n2 3 3 2 4 2 4\n", "0\n",
+			"line 8: warning: no ball to move at (2,4)"},
+		{"two in one record", "1\n2 1 5 2 4 1 1\n", "0\n",
+			"line 8: warning: the new ball replaces the ball at (1,5)\nlines: line 8: warning: no ball to move at (2,4)"},
+		{"record over several lines", "1\n\n2\n3 3\n2 4\n1 1\n", "0\n",
+			"line 9: warning: no ball to move at (2,4)"},
+		{"k too small", scoring + "2 3 3 3 3 4 4\n2 3 3 3 3 4 5\n", "10\n", "line 9: " + extra + `"2"`},
+		{"extra zero on the last line", "1\n1 5 1 1 5 2 5 0", "10\n", "line 8: " + extra + `"0"`},
+		{"words after blank lines", scoring + "\n\nSample Output\n", "10\n", "line 11: " + extra + `"Sample"`},
+		{"input after Ctrl-Z", scoring + "\x1a7", "10\n", "line 9: " + extra + `"7"`},
+		{"binary tail", scoring + "\xff\x1b", "10\n", "line 9: " + extra + `"\xff\x1b" (not UTF-8 text)`},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			check(t, fourOnes+tt.records, result{tt.stdout, "lines: " + tt.stderr + "\n", 0})
+		})
+	}
+}
+
+// asUTF16 encodes s as PowerShell's ">" does, less the BOM.
+func asUTF16(s string) string {
+	var b []byte
+	for _, unit := range utf16.Encode([]rune(s)) {
+		b = append(b, byte(unit), byte(unit>>8))
+	}
+	return string(b)
+}
+
+func TestErrors(t *testing.T) {
+	const missing = "is missing at the end of the input"
+	const badSize = `line 1: board size n is %s, want 5 to 1000`
+	size := func(found string) string { return fmt.Sprintf(badSize, found) }
+	for _, tt := range []struct{ name, input, stderr string }{
+		{"empty", "", "line 1: board size n " + missing + ", want 5 to 1000"},
+		{"only separators", "\ufeff \n,\n", "line 1: board size n " + missing + ", want 5 to 1000"},
+		{"no grid", "5\n", "line 1: cell (1,1) " + missing + ", want 0 to 9"},
+		{"short grid", "5\n0 0 0 0 0\n0 0\n", "line 3: cell (3,2) " + missing + ", want 0 to 9"},
+		{"no k", fourOnes, "line 6: record count k " + missing + ", want 1 to 1000000"},
+		{"k too large for the records", fourOnes + "2\n1 5 1 1 5 2 5\n",
+			"line 8: color of the new ball " + missing + ", want 1 to 9"},
+		{"short record", fourOnes + "1\n1 5 1 1 5 2\n", "line 8: y of the move's end " + missing + ", want 1 to 5"},
+
+		{"n too small", "4", size(`"4"`)},
+		{"n too large", "1001", size(`"1001"`)},
+		{"cell too large", "5\n0 10", `line 2: cell (2,1) is "10", want 0 to 9`},
+		{"grid without spaces", "5\n00300\n", `line 2: cell (1,1) is "00300", want 0 to 9`},
+		{"dot for an empty cell", "5\n.", `line 2: cell (1,1) is ".", want 0 to 9`},
+		{"k zero", fourOnes + "0\n", `line 7: record count k is "0", want 1 to 1000000`},
+		{"k too large", fourOnes + "1000001\n", `line 7: record count k is "1000001", want 1 to 1000000`},
+		{"k with a letter", fourOnes + "1x\n", `line 7: record count k is "1x", want 1 to 1000000`},
+		{"k ten times the limit", fourOnes + "10000000\n", `line 7: record count k is "10000000", want 1 to 1000000`},
+		{"color zero", fourOnes + "1\n0", `line 8: color of the new ball is "0", want 1 to 9`},
+		{"color too large", fourOnes + "1\n10", `line 8: color of the new ball is "10", want 1 to 9`},
+
+		{"heading", "Sample Input I\n" + sample(t), size(`"Sample"`)},
+		{"fraction", "5.5", size(`"5.5"`)},
+		{"negative", "-5", size(`"-5"`)},
+		{"plus sign", "+5", size(`"+5"`)},
+		{"exponent", "1e1", size(`"1e1"`)},
+		{"character before 0", "1/", size(`"1/"`)},
+		{"character after 9", "1:", size(`"1:"`)},
+		{"5 modulo 32 bits", "4294967301", size(`"4294967301"`)},
+		{"5 modulo 64 bits", "18446744073709551621", size(`"18446744073709551621"`)},
+		{"long word is cut", "abcdefghijklmnopqrstu", size(`"abcdefghijklmnopqrst"...`)},
+		{"longest word", strings.Repeat("0", 100), size(`"00000000000000000000"...`)},
+		{"too many leading zeros", strings.Repeat("0", 100) + "5", size(`"00000000000000000000"... (over 100 bytes)`)},
+		{"escape sequence", "\x1b[2J\"", size(`"\x1b[2J\""`)},
+		{"look-alike digit", "\uff15", size(`"\uff15"`)},
+		{"letter whose low byte is a digit", "\u0135", size(`"\u0135"`)},
+		{"long UTF-8 word", strings.Repeat("\u20ac", 50),
+			size(`"` + strings.Repeat(`\u20ac`, 20) + `"... (over 100 bytes)`)},
+
+		{"UTF-16", asUTF16("\ufeff" + sample(t)), size(`"\xff\xfe7\x00" (not UTF-8 text)`)},
+		{"UTF-16 without a BOM", asUTF16(sample(t)), size(`"7\x00" (not UTF-8 text)`)},
+		{"Latin-1 non-breaking space", "5\xa00", size(`"5\xa00" (not UTF-8 text)`)},
+		{"half a character", "5\xc2", size(`"5\xc2" (not UTF-8 text)`)},
+	} {
+		t.Run(tt.name, func(t *testing.T) { check(t, tt.input, result{"", "lines: " + tt.stderr + "\n", 1}) })
+	}
+}
+
+func TestCoordinatesStayOnTheBoard(t *testing.T) {
+	for i, field := range []string{
+		"x of the new ball", "y of the new ball",
+		"x of the move's start", "y of the move's start",
+		"x of the move's end", "y of the move's end",
+	} {
+		for _, value := range []string{"0", "6"} {
+			input := fourOnes + "1\n1 " + strings.Repeat("3 ", i) + value + strings.Repeat(" 3", 5-i)
+			message := fmt.Sprintf("lines: line 8: %s is %q, want 1 to 5\n", field, value)
+			check(t, input, result{"", message, 1})
+		}
+	}
+}
+
+func TestLineNumbers(t *testing.T) {
+	for before, line := range map[string]int{
+		"\n\n": 3, "\r\r": 3, "\r\n\r\n": 3, "\n\r": 3, "\r \n": 3, "\r\r\n": 3, "\r\n\n": 3, "\v\f,": 1,
+		"5\r0\n": 3, "5\r\n0\r\n": 3, "5 \n0 ": 2, strings.Repeat("\r\n", 70000): 70001,
+	} {
+		got := runOn(iotest.OneByteReader(strings.NewReader(before + "x\n\n")))
+		if want := fmt.Sprintf("lines: line %d: ", line); !strings.HasPrefix(got.stderr, want) {
+			t.Errorf("after %.20q: got %q, want it to start with %q", before, got.stderr, want)
+		}
+		check(t, before+"x\n\n", got)
+	}
+}
+
+// readerFunc and writerFunc make streams that misbehave or keep watch.
+type (
+	readerFunc func([]byte) (int, error)
+	writerFunc func([]byte) (int, error)
+)
+
+func (f readerFunc) Read(p []byte) (int, error)  { return f(p) }
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+// thenRead delivers input, then calls f if asked for more.
+func thenRead(input string, f func() error) io.Reader {
+	return io.MultiReader(strings.NewReader(input), readerFunc(func([]byte) (int, error) { return 0, f() }))
+}
+
+func TestEndlessWordIsRefusedAtOnce(t *testing.T) {
+	for char, found := range map[string]string{
+		"0":    `"` + strings.Repeat("0", 20) + `"... (over 100 bytes)`,
+		"\x00": `"` + strings.Repeat(`\x00`, 20) + `"... (not UTF-8 text) (over 100 bytes)`,
+	} {
+		stdin := thenRead(strings.Repeat(char, 110), func() error { return errors.New("read too far") })
+		expect(t, runOn(stdin), result{"", "lines: line 1: board size n is " + found + ", want 5 to 1000\n", 1})
+	}
+}
+
+func TestFailedRead(t *testing.T) {
+	for _, tt := range []struct{ name, input, stdout, stderr string }{
+		{"at the start", "", "", "line 1: board size n cannot be read: disk fault"},
+		{"inside the last number", fourOnes + "1\n1 5 1 1 5 2 5", "",
+			"line 8: y of the move's end cannot be read: disk fault"},
+		{"after the last record", sample(t), "20\n", "disk fault"},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			stdin := thenRead(tt.input, func() error { return errors.New("disk fault") })
+			expect(t, runOn(stdin), result{tt.stdout, "lines: " + tt.stderr + "\n", 1})
+		})
+	}
+}
+
+func TestFailedWrite(t *testing.T) {
+	full := writerFunc(func([]byte) (int, error) { return 0, errors.New("disk full") })
+	t.Run("score", func(t *testing.T) {
+		var stderr strings.Builder
+		status := run(nil, strings.NewReader(sample(t)), full, &stderr)
+		expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
+	})
+	t.Run("warning", func(t *testing.T) {
+		var stdout strings.Builder
+		status := run(nil, strings.NewReader(fourOnes+"1\n1 5 1 3 3 4 4\n"), &stdout, full)
+		expect(t, result{stdout.String(), "", status}, result{"10\n", "", 1})
+	})
+}
+
+// A device is a standard input that can say what kind of file it is.
+type device struct {
+	io.Reader
+	fs.FileInfo
+	mode fs.FileMode
+}
+
+func (d device) Stat() (fs.FileInfo, error) { return d, nil }
+func (d device) Mode() fs.FileMode          { return d.mode }
+
+// unknownDevice is a standard input whose Stat fails.
+type unknownDevice struct{ io.Reader }
+
+func (unknownDevice) Stat() (fs.FileInfo, error) { return nil, fs.ErrInvalid }
+
+func TestOnlyATerminalIsNotReadToItsEnd(t *testing.T) {
+	for _, newline := range []string{"\n", "\r"} {
+		game := strings.ReplaceAll(sample(t), "\n", newline)
+		pasted := thenRead(game, func() error { return errors.New("waited for Ctrl-D") })
+		expect(t, runOn(device{Reader: pasted, mode: fs.ModeDevice | fs.ModeCharDevice}), result{stdout: "20\n"})
+	}
+	input := sample(t) + "9\n"
+	want := result{"20\n", "lines: line 15: warning: ignoring input after record k, starting with \"9\"\n", 0}
+	expect(t, runOn(device{Reader: strings.NewReader(input), mode: fs.ModeNamedPipe}), want)
+	expect(t, runOn(unknownDevice{strings.NewReader(input)}), want)
+}
+
+func TestScoreFollowsWarningsAndDoesNotWaitForTheEnd(t *testing.T) {
+	var screen strings.Builder
+	stdin := thenRead(fourOnes+"1\n1 5 1 3 3 4 4\n", func() error {
+		screen.WriteString("(pipe closes)")
+		return io.EOF
+	})
+	status := run(nil, stdin, &screen, &screen)
+	want := "lines: line 8: warning: no ball to move at (3,3)\n10\n(pipe closes)"
+	expect(t, result{screen.String(), "", status}, result{stdout: want})
+}
+
+func TestStrayArgument(t *testing.T) {
+	expect(t, runOn(iotest.ErrReader(errors.New("waited on stdin")), "sample.in"), result{"", usage, 2})
+}
+
+// TestMain lets TestProcess start the test binary as the command.
+func TestMain(m *testing.M) {
+	if os.Getenv("LINES_TEST_AS_COMMAND") != "" {
+		main()
+		return
+	}
+	os.Exit(m.Run())
+}
+
+// TestProcess checks that main hands run the real arguments and streams.
+func TestProcess(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, tt := range []struct {
+		input string
+		args  []string
+	}{{sample(t), nil}, {sample(t) + "9", nil}, {"x", nil}, {"", []string{"sample.in"}}} {
+		var stdout, stderr strings.Builder
+		cmd := exec.Command(self, tt.args...)
+		cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir())
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(tt.input), &stdout, &stderr
+		if err := cmd.Run(); cmd.ProcessState == nil {
+			t.Fatal(err)
+		}
+		got := result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+		expect(t, got, runOn(strings.NewReader(tt.input), tt.args...))
+	}
+}
+
+// A reference is the slow, plain solver that the program is compared with. It
+// shares no code with main.go: where the board walks out from a ball, the
+// reference tries every stretch of the ball's row and column.
+type reference struct {
+	n, score, warnings     int
+	balls                  map[[2]int]int // by {x, y}; 0 or absent is empty
+	spawns, moves, crosses int            // landings that scored
+}
+
+// land drops a ball and reports whether it scored.
+func (r *reference) land(ball int, at [2]int) bool {
+	if r.balls[at] != 0 {
+		r.warnings++
+	}
+	r.balls[at] = ball
+	doomed, axes := map[[2]int]bool{}, map[int]bool{}
+	for axis := range at {
+		for first := 1; first <= at[axis]; first++ {
+			var stretch [][2]int
+			p := at
+			for p[axis] = first; p[axis] <= r.n && r.balls[p] == ball; p[axis]++ {
+				stretch = append(stretch, p)
+			}
+			if len(stretch) >= 5 && p[axis] > at[axis] {
+				axes[axis] = true
+				for _, q := range stretch {
+					doomed[q] = true
+				}
+			}
+		}
+	}
+	for p := range doomed {
+		delete(r.balls, p)
+	}
+	r.score += 2 * len(doomed)
+	if len(axes) == 2 {
+		r.crosses++
+	}
+	return len(doomed) > 0
+}
+
+var wordPattern = regexp.MustCompile(`[^\t-\r\x{85}\pZ,;\x{feff}\x1a]+`)
+
+// referenceRun plays input and reports whether it is a valid game.
+func referenceRun(input string) (r reference, ok bool) {
+	words := wordPattern.FindAllString(input, -1)
+	ok = true
+	take := func(low, high int) int {
+		if len(words) > 0 {
+			word := words[0]
+			words = words[1:]
+			if v, err := strconv.ParseUint(word, 10, 31); err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
+				return int(v)
+			}
+		}
+		ok = false
+		return low
+	}
+	r.n, r.balls = take(5, 1000), map[[2]int]int{}
+	for i := 0; ok && i < r.n*r.n; i++ {
+		r.balls[[2]int{i%r.n + 1, i/r.n + 1}] = take(0, 9)
+	}
+	place := func() [2]int { return [2]int{take(1, r.n), take(1, r.n)} }
+	for k := take(1, 1000000); ok && k > 0; k-- {
+		if r.land(take(1, 9), place()) {
+			r.spawns++
+		}
+		from, to := place(), place()
+		ball := r.balls[from]
+		delete(r.balls, from)
+		if ball == 0 {
+			r.warnings++
+		} else if r.land(ball, to) {
+			r.moves++
+		}
+	}
+	if len(words) > 0 {
+		r.warnings++
+	}
+	return r, ok
+}
+
+// randomGame returns a game with few colors on a dense board, so that it often
+// scores. Its records are well formed but need not be possible.
+func randomGame(rng *rand.Rand) string {
+	n, k, colors := 5+rng.Intn(5), 1+rng.Intn(30), 1+rng.Intn(3)
+	if rng.Intn(20) == 0 {
+		n = 25
+	}
+	palette := rng.Perm(9)[:colors]
+	ball := func() int { return 1 + palette[rng.Intn(colors)] }
+	var b bytes.Buffer
+	fmt.Fprintln(&b, n)
+	for i := 0; i < n*n; i++ {
+		fmt.Fprintf(&b, "%d ", ball()*[]int{0, 1, 1, 1, 1, 1}[rng.Intn(6)])
+	}
+	fmt.Fprintf(&b, "\n%d\n", k)
+	for ; k > 0; k-- {
+		fmt.Fprint(&b, ball())
+		for i := 0; i < 6; i++ {
+			fmt.Fprint(&b, " ", 1+rng.Intn(n))
+		}
+		fmt.Fprintln(&b)
+	}
+	return b.String()
+}
+
+// compare fails the test unless got agrees with the reference on input.
+func compare(t *testing.T, input string, got result) reference {
+	t.Helper()
+	ref, ok := referenceRun(input)
+	messages := strings.Count(got.stderr, "\n")
+	if ok && (got.stdout != fmt.Sprintln(ref.score) || got.status != 0 || messages != ref.warnings) {
+		t.Fatalf("got %#v, want score %d and %d warnings, on\n%s", got, ref.score, ref.warnings, input)
+	}
+	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1) {
+		t.Fatalf("got %#v, want one error, on %q", got, input)
+	}
+	return ref
+}
+
+func TestRandomGamesMatchTheReference(t *testing.T) {
+	rng := rand.New(rand.NewSource(1))
+	var spawns, moves, crosses int
+	for i := 0; i < 3000; i++ {
+		input := randomGame(rng)
+		ref := compare(t, input, runOn(strings.NewReader(input)))
+		spawns, moves, crosses = spawns+ref.spawns, moves+ref.moves, crosses+ref.crosses
+	}
+	if spawns < 500 || moves < 500 || crosses < 500 {
+		t.Errorf("games too tame: %d new balls, %d moves and %d crosses scored", spawns, moves, crosses)
+	}
+}
+
+// FuzzRun checks that any bytes get the reference's verdict, in short messages
+// that are safe to print, however the reads are cut.
+func FuzzRun(f *testing.F) {
+	paths, _ := filepath.Glob("testdata/*.in")
+	for _, path := range paths {
+		f.Add(readFile(f, path))
+	}
+	for _, seed := range []string{
+		"", "5.5", "18446744073709551621", asUTF16(sample(f)), strings.Repeat("0", 99) + sample(f),
+		"\ufeff" + strings.NewReplacer(" ", "\u00a0;", "\n", "\r\n").Replace(sample(f)) + "\x1a",
+	} {
+		f.Add(seed)
+	}
+	messages := regexp.MustCompile(`^(lines: line [1-9]\d*: [ -~]+\n)*$`)
+	f.Fuzz(func(t *testing.T, input string) {
+		got := runOn(strings.NewReader(input))
+		compare(t, input, got)
+		if !messages.MatchString(got.stderr) {
+			t.Errorf("malformed messages: %q", got.stderr)
+		}
+		for _, message := range strings.Split(got.stderr, "\n") {
+			if len(message) > 350 {
+				t.Errorf("long message: %q", message)
+			}
+		}
+		expect(t, runOn(iotest.OneByteReader(strings.NewReader(input))), got)
+	})
+}
