@@ -2,27 +2,38 @@
 //
 // Usage:
 //
-//	lines < game.txt
+//	lines [-trace] < game.txt
 //
 // A game is n, an n x n grid of colors (0 is an empty cell), k, and k records
 // "color x y fromX fromY toX toY": a new ball appears, then a ball moves.
 // Cell (1,1) is the top left and x is the column. When a ball lands in a row
 // or column run of five or more of its color, the run vanishes for two points
-// a ball. Lines prints the total.
+// a ball. Lines prints the total, and -trace tells on standard error how the
+// points were won.
 package main
 
 import (
 	"bufio"
 	"bytes"
+	"flag"
 	"fmt"
 	"io"
+	"io/ioutil"
 	"os"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-const usage = `usage: lines < game.txt
+const usage = `usage: lines [-trace] < game.txt
+
+Reads a game of Lines from standard input and prints its score. A game is n,
+an n x n grid of colors (0 is empty), k, and k records of a new ball and a
+move: color x y fromX fromY toX toY. For example, this scores 10:
+
+  echo 5  1 1 1 1 0  0 0 0 0 0  0 0 0 0 0  0 0 0 0 0  0 0 0 0 0  1  1 5 5 5 5 5 1 | lines
+
+  -trace  tell each turn on standard error
 `
 
 // The judge stops at n = 25 and k = 30.
@@ -38,11 +49,17 @@ func main() {
 
 // run is the whole command. It returns the exit status.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	if len(args) > 0 {
+	flags := flag.NewFlagSet("lines", flag.ContinueOnError)
+	flags.SetOutput(ioutil.Discard) // It would echo arguments unescaped.
+	trace := flags.Bool("trace", false, "")
+	if err := flags.Parse(args); err == flag.ErrHelp {
 		fmt.Fprint(stderr, usage)
+		return 0
+	} else if err != nil || flags.NArg() > 0 {
+		fmt.Fprintf(stderr, "lines: bad arguments %s\n%s", quote(strings.Join(args, " ")), usage)
 		return 2
 	}
-	g := game{in: newReader(stdin), log: bufio.NewWriter(stderr)}
+	g := game{in: newReader(stdin), log: bufio.NewWriter(stderr), trace: *trace}
 	err := g.play()
 	if err == nil {
 		g.log.Flush() // The score comes last. A failure here recurs below.
@@ -75,6 +92,7 @@ type game struct {
 	in    *reader
 	board *board
 	log   *bufio.Writer // standard error
+	trace bool
 }
 
 // A record is one turn: ball appears on at, then the ball on from moves to to.
@@ -98,16 +116,33 @@ func (g *game) play() error {
 		if err != nil {
 			return err
 		}
-		if l := g.board.land(rec.ball, rec.at); l.replaced {
-			g.warn(rec.line, "the new ball replaces the ball at "+rec.at.String())
-		}
-		if l, ok := g.board.move(rec.from, rec.to); !ok {
-			g.warn(rec.line, "no ball to move at "+rec.from.String())
-		} else if l.replaced {
-			g.warn(rec.line, "the moved ball replaces the ball at "+rec.to.String())
-		}
+		g.playRecord(turn, rec)
 	}
 	return nil
+}
+
+func (g *game) playRecord(turn int, rec record) {
+	l := g.board.land(rec.ball, rec.at)
+	if g.trace {
+		g.tell(turn, fmt.Sprintf("%d appears at %v", l.ball, rec.at), l.vanished)
+	}
+	if l.replaced {
+		g.warn(rec.line, "the new ball replaces the ball at "+rec.at.String())
+	}
+
+	l = g.board.move(rec.from, rec.to)
+	if g.trace {
+		mover := "nothing"
+		if l.ball != empty {
+			mover = fmt.Sprint(l.ball)
+		}
+		g.tell(turn, fmt.Sprintf("%s moves from %v to %v", mover, rec.from, rec.to), l.vanished)
+	}
+	if l.ball == empty {
+		g.warn(rec.line, "no ball to move at "+rec.from.String())
+	} else if l.replaced {
+		g.warn(rec.line, "the moved ball replaces the ball at "+rec.to.String())
+	}
 }
 
 func (g *game) readBoard() error {
@@ -161,6 +196,36 @@ func (g *game) warn(line int64, message string) {
 	fmt.Fprintf(g.log, "lines: line %d: warning: %s\n", line, message)
 }
 
+// tell traces one event and, if it scored, draws the board.
+func (g *game) tell(turn int, event string, vanished []cell) {
+	if len(vanished) == 0 {
+		fmt.Fprintf(g.log, "turn %d: %s\n", turn, event)
+		return
+	}
+	fmt.Fprintf(g.log, "turn %d: %s: +%d, total %d\n", turn, event, points(vanished), g.board.score)
+	draw(g.log, g.board, vanished)
+}
+
+// draw writes b with its coordinates, and a star on each vanished cell.
+func draw(w io.Writer, b *board, vanished []cell) {
+	width := len(fmt.Sprint(b.size)) + 1 // of a column, with its gap
+	rows := make([][]byte, b.size+1)
+	for y := 1; y <= b.size; y++ {
+		rows[0] = append(rows[0], fmt.Sprintf("%*d", width, y)...)
+		rows[y] = bytes.Repeat([]byte(" "), b.size*width)
+		for x := 1; x <= b.size; x++ {
+			rows[y][x*width-1] = ".123456789"[*b.at(cell{x, y})]
+		}
+	}
+	for _, c := range vanished {
+		rows[c.y][c.x*width-1] = '*'
+	}
+	fmt.Fprintf(w, "%*s%s\n", width, "", rows[0])
+	for y := 1; y <= b.size; y++ {
+		fmt.Fprintf(w, "%-*d%s\n", width, y, rows[y])
+	}
+}
+
 // A color is a ball, 1 to maxColor, or empty.
 type color uint8
 
@@ -187,9 +252,12 @@ type board struct {
 
 // A landing is what happened when a ball came down.
 type landing struct {
+	ball     color  // empty if there was no ball to move
 	replaced bool   // another ball was there
 	vanished []cell // valid until the next landing
 }
+
+func points(vanished []cell) int { return pointsPerBall * len(vanished) }
 
 func newBoard(n int) *board {
 	return &board{size: n, balls: make([]color, (n+2)*(n+2)), scratch: make([]cell, 0, 2*n)}
@@ -197,20 +265,20 @@ func newBoard(n int) *board {
 
 func (b *board) at(c cell) *color { return &b.balls[c.y*(b.size+2)+c.x] }
 
-// move lifts the ball on from and lands it on to. It reports false, and does
-// nothing, if from is empty.
-func (b *board) move(from, to cell) (landing, bool) {
+// move lifts the ball on from and lands it on to. If from is empty, it does
+// nothing.
+func (b *board) move(from, to cell) landing {
 	ball := *b.at(from)
 	if ball == empty {
-		return landing{}, false
+		return landing{}
 	}
 	*b.at(from) = empty
-	return b.land(ball, to), true
+	return b.land(ball, to)
 }
 
 // land puts ball on c, then removes and scores the long runs through c.
 func (b *board) land(ball color, c cell) landing {
-	l := landing{replaced: *b.at(c) != empty}
+	l := landing{ball: ball, replaced: *b.at(c) != empty}
 	*b.at(c) = ball
 	others := b.addRun(b.scratch, c, 1, 0)
 	others = b.addRun(others, c, 0, 1)
@@ -219,8 +287,8 @@ func (b *board) land(ball color, c cell) landing {
 	}
 	for _, v := range l.vanished {
 		*b.at(v) = empty
-		b.score += pointsPerBall
 	}
+	b.score += points(l.vanished)
 	return l
 }
 

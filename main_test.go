@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -351,8 +352,120 @@ func TestScoreFollowsWarningsAndDoesNotWaitForTheEnd(t *testing.T) {
 	expect(t, result{screen.String(), "", status}, result{stdout: want})
 }
 
-func TestStrayArgument(t *testing.T) {
-	expect(t, runOn(iotest.ErrReader(errors.New("waited on stdin")), "sample.in"), result{"", usage, 2})
+func TestArguments(t *testing.T) {
+	for args, want := range map[string]result{
+		"-h":               {"", usage, 0},
+		"--help":           {"", usage, 0},
+		"sample.in":        {"", `lines: bad arguments "sample.in"` + "\n" + usage, 2},
+		"-trace sample.in": {"", `lines: bad arguments "-trace sample.in"` + "\n" + usage, 2},
+		"-trace=maybe":     {"", `lines: bad arguments "-trace=maybe"` + "\n" + usage, 2},
+		"-\x1b[2J":         {"", `lines: bad arguments "-\x1b[2J"` + "\n" + usage, 2},
+	} {
+		expect(t, runOn(iotest.ErrReader(errors.New("waited on stdin")), strings.Fields(args)...), want)
+	}
+}
+
+func TestUsageExampleScoresWhatItSays(t *testing.T) {
+	m := regexp.MustCompile(`scores (\d+):\s+echo ([\d ]+)\| lines`).FindStringSubmatch(usage)
+	if m == nil {
+		t.Fatalf("no example in %q", usage)
+	}
+	check(t, m[2], result{stdout: m[1] + "\n"})
+}
+
+func TestTraceOfTheSample(t *testing.T) {
+	check(t, sample(t), result{"20\n", `turn 1: 5 appears at (5,4)
+turn 1: 3 moves from (5,7) to (3,2)
+turn 2: 3 appears at (6,2)
+turn 2: 3 moves from (3,1) to (5,2)
+turn 3: 5 appears at (5,5)
+turn 3: 4 moves from (6,6) to (1,2)
+turn 4: 3 appears at (1,5)
+turn 4: 3 moves from (1,5) to (7,2): +10, total 10
+   1 2 3 4 5 6 7
+1  . . . . . . .
+2  4 . * * * * *
+3  . . . 5 5 . .
+4  . . . . 5 . .
+5  . . . . 5 . .
+6  . . . 5 5 . .
+7  . . . . . . .
+turn 5: 7 appears at (2,4)
+turn 5: 5 moves from (4,3) to (5,2): +10, total 20
+   1 2 3 4 5 6 7
+1  . . . . . . .
+2  4 . . . * . .
+3  . . . . * . .
+4  . 7 . . * . .
+5  . . . . * . .
+6  . . . 5 * . .
+7  . . . . . . .
+`, 0}, "-trace")
+}
+
+func TestTraceKeepsItsOrderWithWarningsAndErrors(t *testing.T) {
+	check(t, fourOnes+"3\n1 5 1 2 1 3 3\n2 1 5 1 5 5 5\nx", result{"", `turn 1: 1 appears at (5,1): +10, total 10
+   1 2 3 4 5
+1  * * * * *
+2  . . . . .
+3  . . . . .
+4  . . . . .
+5  8 . . . 9
+turn 1: nothing moves from (2,1) to (3,3)
+lines: line 8: warning: no ball to move at (2,1)
+turn 2: 2 appears at (1,5)
+lines: line 9: warning: the new ball replaces the ball at (1,5)
+turn 2: 2 moves from (1,5) to (5,5)
+lines: line 9: warning: the moved ball replaces the ball at (5,5)
+lines: line 10: color of the new ball is "x", want 1 to 9
+`, 1}, "-trace")
+}
+
+func TestTraceColumnsLineUp(t *testing.T) {
+	ends := func(row string) (columns []int) {
+		for _, span := range regexp.MustCompile(`\S+`).FindAllStringIndex(row, -1) {
+			columns = append(columns, span[1])
+		}
+		return columns
+	}
+	for _, n := range []int{9, 10, 25, 100} {
+		input := fmt.Sprintln(n) + strings.Repeat("1 ", n-1) + strings.Repeat("0 ", n*n-n) + fmt.Sprintln(7, 1, 1, n, 1, n, n, n, n)
+		picture := strings.Split(runOn(strings.NewReader(input), "-trace").stderr, "\n")[1 : n+2]
+		labels := ends(picture[0])
+		for y := 1; y <= n; y++ {
+			if got := ends(picture[y])[1:]; len(got) != n || !reflect.DeepEqual(got, labels) {
+				t.Fatalf("n = %d: row %d is out of line:\n%s\n%s", n, y, picture[0], picture[y])
+			}
+			if label := strconv.Itoa(y); strings.Fields(picture[0])[y-1] != label || strings.Fields(picture[y])[0] != label {
+				t.Fatalf("n = %d: no label %d in\n%s\n%s", n, y, picture[0], picture[y])
+			}
+		}
+	}
+}
+
+func TestTraceAddsUpToTheScore(t *testing.T) {
+	rng, gain := rand.New(rand.NewSource(2)), regexp.MustCompile(`\+\d+`)
+	for i := 0; i < 200; i++ {
+		input := randomGame(rng)
+		ref, _ := referenceRun(input)
+		got := runOn(strings.NewReader(input), "-trace")
+		sum := 0
+		for _, s := range gain.FindAllString(got.stderr, -1) {
+			n, _ := strconv.Atoi(s)
+			sum += n
+		}
+		if stars := strings.Count(got.stderr, "*"); sum != ref.score || 2*stars != sum || got.stdout != fmt.Sprintln(sum) {
+			t.Fatalf("gains of %d, %d stars and stdout %q, want score %d, on\n%s", sum, stars, got.stdout, ref.score, input)
+		}
+	}
+}
+
+func TestTraceIsBuffered(t *testing.T) {
+	writes := 0
+	stderr := writerFunc(func(p []byte) (int, error) { writes++; return len(p), nil })
+	if run([]string{"-trace"}, strings.NewReader(sample(t)), io.Discard, stderr); writes != 1 {
+		t.Errorf("the sample's trace took %d writes, want 1", writes)
+	}
 }
 
 // TestMain lets TestProcess start the test binary as the command.
@@ -373,7 +486,7 @@ func TestProcess(t *testing.T) {
 	for _, tt := range []struct {
 		input string
 		args  []string
-	}{{sample(t), nil}, {sample(t) + "9", nil}, {"x", nil}, {"", []string{"sample.in"}}} {
+	}{{sample(t), nil}, {sample(t) + "9", nil}, {"x", nil}, {"", []string{"-x"}}} {
 		var stdout, stderr strings.Builder
 		cmd := exec.Command(self, tt.args...)
 		cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir())
