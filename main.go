@@ -21,7 +21,6 @@ import (
 	"io/ioutil"
 	"os"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -107,21 +106,21 @@ func (g *game) play() error {
 	if err := g.readBoard(); err != nil {
 		return err
 	}
-	k, err := g.in.number(1, maxTurns)
+	k, err := g.in.number("record count k", 1, maxTurns)
 	if err != nil {
-		return g.in.blame("record count k", err)
+		return err
 	}
+	var rec record
 	for turn := 1; turn <= k; turn++ {
-		rec, err := g.readRecord()
-		if err != nil {
+		if err := g.readRecord(&rec); err != nil {
 			return err
 		}
-		g.playRecord(turn, rec)
+		g.playRecord(turn, &rec)
 	}
 	return nil
 }
 
-func (g *game) playRecord(turn int, rec record) {
+func (g *game) playRecord(turn int, rec *record) {
 	l := g.board.land(rec.ball, rec.at)
 	if g.trace {
 		g.tell(turn, fmt.Sprintf("%d appears at %v", l.ball, rec.at), l.vanished)
@@ -146,18 +145,18 @@ func (g *game) playRecord(turn int, rec record) {
 }
 
 func (g *game) readBoard() error {
-	n, err := g.in.number(minSize, maxSize)
+	n, err := g.in.number("board size n", minSize, maxSize)
 	if err != nil {
-		return g.in.blame("board size n", err)
+		return err
 	}
 	g.board = newBoard(n)
+	row := make([]int, n)
 	for y := 1; y <= n; y++ {
-		for x := 1; x <= n; x++ {
-			ball, err := g.in.number(empty, maxColor)
-			if err != nil {
-				return g.in.blame("cell "+cell{x, y}.String(), err)
-			}
-			*g.board.at(cell{x, y}) = color(ball)
+		if i := g.in.scan(row, empty, maxColor); i < n {
+			return g.in.fault("cell "+cell{i + 1, y}.String(), empty, maxColor)
+		}
+		for i, ball := range row {
+			g.board.balls[g.board.index(cell{i + 1, y})] = color(ball)
 		}
 	}
 	return nil
@@ -169,27 +168,27 @@ var coordinateNames = [...]string{
 	"x of the move's end", "y of the move's end",
 }
 
-func (g *game) readRecord() (record, error) {
-	ball, err := g.in.number(1, maxColor)
+func (g *game) readRecord(rec *record) error {
+	ball, err := g.in.number("color of the new ball", 1, maxColor)
 	if err != nil {
-		return record{}, g.in.blame("color of the new ball", err)
+		return err
 	}
-	line := g.in.line
+	rec.line, rec.ball = g.in.line, color(ball)
 	var v [len(coordinateNames)]int
-	for i := range v {
-		if v[i], err = g.in.number(1, g.board.size); err != nil {
-			return record{}, g.in.blame(coordinateNames[i], err)
-		}
+	if i := g.in.scan(v[:], 1, g.board.size); i < len(v) {
+		return g.in.fault(coordinateNames[i], 1, g.board.size)
 	}
-	return record{line, color(ball), cell{v[0], v[1]}, cell{v[2], v[3]}, cell{v[4], v[5]}}, nil
+	rec.at, rec.from, rec.to = cell{v[0], v[1]}, cell{v[2], v[3]}, cell{v[4], v[5]}
+	return nil
 }
 
 // checkEnd warns if the input goes on after record k: k may be miscounted.
 func (g *game) checkEnd() error {
-	if g.in.next(); len(g.in.word) > 0 {
-		g.warn(g.in.line, "ignoring input after record k, starting with "+quote(string(g.in.word)))
+	word, err := g.in.word()
+	if word != "" {
+		g.warn(g.in.line, "ignoring input after record k, starting with "+quote(word))
 	}
-	return g.in.chunks.Err()
+	return err
 }
 
 func (g *game) warn(line int64, message string) {
@@ -214,7 +213,7 @@ func draw(w io.Writer, b *board, vanished []cell) {
 		rows[0] = append(rows[0], fmt.Sprintf("%*d", width, y)...)
 		rows[y] = bytes.Repeat([]byte(" "), b.size*width)
 		for x := 1; x <= b.size; x++ {
-			rows[y][x*width-1] = ".123456789"[*b.at(cell{x, y})]
+			rows[y][x*width-1] = ".123456789"[b.balls[b.index(cell{x, y})]]
 		}
 	}
 	for _, c := range vanished {
@@ -245,9 +244,10 @@ func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
 // the grid, so every run ends without a test for the edge.
 type board struct {
 	size    int
-	score   int
+	stride  int // size, plus the border on both sides
 	balls   []color
-	scratch []cell // reused by each landing
+	score   int
+	scratch []cell // room for the cells that one landing can clear
 }
 
 // A landing is what happened when a ball came down.
@@ -260,52 +260,47 @@ type landing struct {
 func points(vanished []cell) int { return pointsPerBall * len(vanished) }
 
 func newBoard(n int) *board {
-	return &board{size: n, balls: make([]color, (n+2)*(n+2)), scratch: make([]cell, 0, 2*n)}
+	stride := n + 2
+	return &board{size: n, stride: stride, balls: make([]color, stride*stride), scratch: make([]cell, 0, 2*n)}
 }
 
-func (b *board) at(c cell) *color { return &b.balls[c.y*(b.size+2)+c.x] }
+func (b *board) index(c cell) int { return c.y*b.stride + c.x }
 
-// move lifts the ball on from and lands it on to. If from is empty, it does
-// nothing.
+// move lifts the ball on from, if there is one, and lands it on to.
 func (b *board) move(from, to cell) landing {
-	ball := *b.at(from)
+	ball := b.balls[b.index(from)]
 	if ball == empty {
 		return landing{}
 	}
-	*b.at(from) = empty
+	b.balls[b.index(from)] = empty
 	return b.land(ball, to)
 }
 
 // land puts ball on c, then removes and scores the long runs through c.
 func (b *board) land(ball color, c cell) landing {
-	l := landing{ball: ball, replaced: *b.at(c) != empty}
-	*b.at(c) = ball
-	others := b.addRun(b.scratch, c, 1, 0)
-	others = b.addRun(others, c, 0, 1)
-	if len(others) > 0 {
-		l.vanished = append(others, c) // Once, even where two runs cross.
+	at, vanished := b.index(c), b.scratch
+	replaced := b.balls[at] != empty
+	b.balls[at] = ball
+	for _, step := range [...]int{1, b.stride} { // The row, then the column.
+		first, last := at, at
+		for b.balls[first-step] == ball {
+			first -= step
+		}
+		for b.balls[last+step] == ball {
+			last += step
+		}
+		if last-first < (minRun-1)*step {
+			continue
+		}
+		for i := first; i <= last; i += step {
+			if b.balls[i] != empty { // Where two runs cross, count the ball once.
+				b.balls[i] = empty
+				vanished = append(vanished, cell{i % b.stride, i / b.stride})
+			}
+		}
 	}
-	for _, v := range l.vanished {
-		*b.at(v) = empty
-	}
-	b.score += points(l.vanished)
-	return l
-}
-
-// addRun appends to cells the run through c along (dx,dy), without c itself.
-// It appends nothing if that run is too short to vanish.
-func (b *board) addRun(cells []cell, c cell, dx, dy int) []cell {
-	ball, more := *b.at(c), cells
-	for p := (cell{c.x - dx, c.y - dy}); *b.at(p) == ball; p = (cell{p.x - dx, p.y - dy}) {
-		more = append(more, p)
-	}
-	for p := (cell{c.x + dx, c.y + dy}); *b.at(p) == ball; p = (cell{p.x + dx, p.y + dy}) {
-		more = append(more, p)
-	}
-	if 1+len(more)-len(cells) < minRun {
-		return cells
-	}
-	return more
+	b.score += points(vanished)
+	return landing{ball, replaced, vanished}
 }
 
 const (
@@ -315,92 +310,118 @@ const (
 
 // A reader splits text into words and reads them as numbers.
 type reader struct {
-	chunks *bufio.Scanner
-	text   []byte // the unread part of the current chunk
-	word   []byte // the last word read; empty at the end of the input
-	line   int64  // the line of the last word
-	breaks int64  // line breaks passed
-	prev   rune   // the previous character, to count CRLF once
+	chunks  *bufio.Scanner
+	text    []byte // the current chunk
+	pos     int    // how much of text has been read
+	refused string // the word that stopped scan; "" if the input ran out
+	line    int64  // the line of the last word
+	breaks  int64  // line breaks so far
+	afterCR bool   // so that CRLF is one break
 }
 
 func newReader(r io.Reader) *reader {
 	chunks := bufio.NewScanner(r)
-	chunks.Buffer(make([]byte, 64<<10), 0)
+	chunks.Buffer(make([]byte, 16<<10), 0)
 	chunks.Split(wholeWords)
 	return &reader{chunks: chunks, line: 1}
 }
 
-// wholeWords is a bufio.SplitFunc that cuts data after its last separator, so
-// that no word spans two chunks unless it is too long anyway.
+// wholeWords is a bufio.SplitFunc whose chunks end in a separator, so that
+// scan never has to wait for the rest of a word.
 func wholeWords(data []byte, atEOF bool) (int, []byte, error) {
-	n := len(bytes.TrimRightFunc(data, func(c rune) bool { return !isSeparator(c) }))
-	if atEOF || len(data)-n >= maxWord+utf8.UTFMax {
-		n = len(data)
+	if chunk := bytes.TrimRightFunc(data, inWord); len(chunk) > 0 {
+		return len(chunk), chunk, nil
 	}
-	if n == 0 {
-		return 0, nil, nil
+	if atEOF && len(data) > 0 || len(data) >= maxWord+utf8.UTFMax {
+		return len(data), []byte(string(data) + " "), nil
 	}
-	return n, data[:n], nil
+	return 0, nil, nil
 }
 
-// isSeparator accepts white space, commas, semicolons, a BOM and Ctrl-Z.
-func isSeparator(c rune) bool {
-	return unicode.IsSpace(c) || c == ',' || c == ';' || c == '\ufeff' || c == '\x1a'
+// inWord reports whether c is anything but a separator.
+func inWord(c rune) bool {
+	switch c {
+	case ' ', '\t', '\n', '\v', '\f', '\r', ',', ';',
+		'\u00a0', '\u2007', '\u202f', '\u3000', // non-breaking and full-width spaces
+		'\ufeff', '\x1a': // a byte-order mark and Ctrl-Z
+		return false
+	}
+	return true
 }
 
-// next reads a word and returns its value, or at least notNumber.
-func (r *reader) next() int {
-	r.word = r.word[:0]
-	value := 0
-	for {
-		if len(r.text) == 0 {
-			if len(r.word) > 0 || !r.chunks.Scan() || r.chunks.Err() != nil {
-				return value
+// scan fills dst with numbers from min to max, and returns how many it read.
+// If that is fewer than len(dst), fault says why. Reading is most of the
+// work, so scan takes many numbers a call and works in place on the buffer.
+func (r *reader) scan(dst []int, min, max int) int {
+	for n := 0; ; {
+		text, start, value := r.text, r.pos, 0
+		for i := start; i < len(text); {
+			if digit := text[i] - '0'; digit <= 9 && value < notNumber {
+				value = value*10 + int(digit)
+				i++
+				continue
 			}
-			r.text = r.chunks.Bytes()
-		}
-		c, size := utf8.DecodeRune(r.text)
-		if isSeparator(c) {
-			if len(r.word) > 0 {
-				return value
+			c, size := rune(text[i]), 1
+			if c >= utf8.RuneSelf {
+				c, size = utf8.DecodeRune(text[i:])
 			}
-			if c == '\r' || c == '\n' && r.prev != '\r' {
+			if c != ' ' && inWord(c) { // Most separators are spaces: ask that first.
+				value = notNumber
+				i += size
+				continue
+			}
+			if start < i {
+				r.pos, r.line, r.afterCR = i, r.breaks+1, false
+				if value < min || value > max || i-start > maxWord {
+					r.refused = string(text[start:i])
+					return n
+				}
+				dst[n] = value
+				if n++; n == len(dst) {
+					return n
+				}
+			}
+			if c == '\r' || c == '\n' && !r.afterCR {
 				r.breaks++
 			}
-		} else {
-			r.word, r.line = append(r.word, r.text[:size]...), r.breaks+1
-			if '0' <= c && c <= '9' && value < notNumber {
-				value = value*10 + int(c-'0')
-			} else {
-				value = notNumber
-			}
+			r.afterCR = c == '\r'
+			i += size
+			start, value = i, 0
 		}
-		r.text, r.prev = r.text[size:], c
+		if !r.chunks.Scan() || r.chunks.Err() != nil {
+			return n
+		}
+		r.text, r.pos = r.chunks.Bytes(), 0
 	}
 }
 
-// number reads a number from min to max. Its error is the end of a sentence,
-// which blame completes.
-func (r *reader) number(min, max int) (int, error) {
-	value := r.next()
-	if len(r.word) > 0 && len(r.word) <= maxWord && min <= value && value <= max {
-		return value, nil
+// number reads the named field, a number from min to max.
+func (r *reader) number(field string, min, max int) (int, error) {
+	var v [1]int
+	if r.scan(v[:], min, max) == 0 {
+		return 0, r.fault(field, min, max)
 	}
+	return v[0], nil
+}
+
+// word reads any word. It returns "" at the end of the input.
+func (r *reader) word() (string, error) {
+	r.scan(nil, 1, 0) // No number is in this range.
+	return r.refused, r.chunks.Err()
+}
+
+// fault explains why scan stopped at the named field.
+func (r *reader) fault(field string, min, max int) error {
 	if err := r.chunks.Err(); err != nil {
-		return 0, fmt.Errorf("cannot be read: %v", err)
+		return fmt.Errorf("line %d: %s cannot be read: %v", r.line, field, err)
 	}
-	found := quote(string(r.word))
-	if len(r.word) == 0 {
+	found := quote(r.refused)
+	if r.refused == "" {
 		found = "missing at the end of the input"
-	} else if len(r.word) > maxWord {
+	} else if len(r.refused) > maxWord {
 		found += fmt.Sprintf(" (over %d bytes)", maxWord)
 	}
-	return 0, fmt.Errorf("is %s, want %d to %d", found, min, max)
-}
-
-// blame adds the line and the field's name to an error from number.
-func (r *reader) blame(field string, err error) error {
-	return fmt.Errorf("line %d: %s %v", r.line, field, err)
+	return fmt.Errorf("line %d: %s is %s, want %d to %d", r.line, field, found, min, max)
 }
 
 // quote returns the start of s, escaped so that it is safe to print.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -118,7 +119,8 @@ func TestInputForms(t *testing.T) {
 		{"semicolons", replace(" ", ";")},
 		{"spreadsheet with empty columns", replace(" ", ",", "\n", ",,,\r\n")},
 		{"non-breaking spaces", replace(" ", "\u00a0")},
-		{"other Unicode spaces", replace(" ", "\u202f", "\n", "\u3000")},
+		{"narrow and figure spaces", replace(" ", "\u202f", "\n", "\u2007")},
+		{"full-width spaces", replace(" ", "\u3000")},
 		{"BOM", "\ufeff" + clean},
 		{"Ctrl-Z on its own line", clean + "\x1a"},
 		{"Ctrl-Z after the last digit", strings.TrimSpace(clean) + "\x1a"},
@@ -504,22 +506,25 @@ func TestProcess(t *testing.T) {
 // reference tries every stretch of the ball's row and column.
 type reference struct {
 	n, score, warnings     int
-	balls                  map[[2]int]int // by {x, y}; 0 or absent is empty
-	spawns, moves, crosses int            // landings that scored
+	balls                  []int // row by row; 0 is empty
+	spawns, moves, crosses int   // landings that scored
 }
+
+// on returns the cell at {x, y}.
+func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
 
 // land drops a ball and reports whether it scored.
 func (r *reference) land(ball int, at [2]int) bool {
-	if r.balls[at] != 0 {
+	if *r.on(at) != 0 {
 		r.warnings++
 	}
-	r.balls[at] = ball
+	*r.on(at) = ball
 	doomed, axes := map[[2]int]bool{}, map[int]bool{}
 	for axis := range at {
 		for first := 1; first <= at[axis]; first++ {
 			var stretch [][2]int
 			p := at
-			for p[axis] = first; p[axis] <= r.n && r.balls[p] == ball; p[axis]++ {
+			for p[axis] = first; p[axis] <= r.n && *r.on(p) == ball; p[axis]++ {
 				stretch = append(stretch, p)
 			}
 			if len(stretch) >= 5 && p[axis] > at[axis] {
@@ -531,7 +536,7 @@ func (r *reference) land(ball int, at [2]int) bool {
 		}
 	}
 	for p := range doomed {
-		delete(r.balls, p)
+		*r.on(p) = 0
 	}
 	r.score += 2 * len(doomed)
 	if len(axes) == 2 {
@@ -540,7 +545,17 @@ func (r *reference) land(ball int, at [2]int) bool {
 	return len(doomed) > 0
 }
 
-var wordPattern = regexp.MustCompile(`[^\t-\r\x{85}\pZ,;\x{feff}\x1a]+`)
+func (r *reference) move(from, to [2]int) {
+	ball := *r.on(from)
+	*r.on(from) = 0
+	if ball == 0 {
+		r.warnings++
+	} else if r.land(ball, to) {
+		r.moves++
+	}
+}
+
+var wordPattern = regexp.MustCompile(`[^\s\v,;\xa0\x{2007}\x{202f}\x{3000}\x{feff}\x1a]+`)
 
 // referenceRun plays input and reports whether it is a valid game.
 func referenceRun(input string) (r reference, ok bool) {
@@ -557,23 +572,17 @@ func referenceRun(input string) (r reference, ok bool) {
 		ok = false
 		return low
 	}
-	r.n, r.balls = take(5, 1000), map[[2]int]int{}
+	r.n = take(5, 1000)
+	r.balls = make([]int, r.n*r.n)
 	for i := 0; ok && i < r.n*r.n; i++ {
-		r.balls[[2]int{i%r.n + 1, i/r.n + 1}] = take(0, 9)
+		r.balls[i] = take(0, 9)
 	}
 	place := func() [2]int { return [2]int{take(1, r.n), take(1, r.n)} }
 	for k := take(1, 1000000); ok && k > 0; k-- {
 		if r.land(take(1, 9), place()) {
 			r.spawns++
 		}
-		from, to := place(), place()
-		ball := r.balls[from]
-		delete(r.balls, from)
-		if ball == 0 {
-			r.warnings++
-		} else if r.land(ball, to) {
-			r.moves++
-		}
+		r.move(place(), place())
 	}
 	if len(words) > 0 {
 		r.warnings++
@@ -660,4 +669,108 @@ func FuzzRun(f *testing.F) {
 		}
 		expect(t, runOn(iotest.OneByteReader(strings.NewReader(input))), got)
 	})
+}
+
+// legalGame returns a game of three colors on a board that starts 80% full, in
+// which every ball comes from a full cell and lands on an empty one.
+func legalGame(n, k int) (input string, score int) {
+	rng := rand.New(rand.NewSource(3))
+	r := reference{n: n, balls: make([]int, n*n)}
+	pick := func(full bool) [2]int {
+		for {
+			if p := [2]int{1 + rng.Intn(n), 1 + rng.Intn(n)}; (*r.on(p) != 0) == full {
+				return p
+			}
+		}
+	}
+	var b strings.Builder
+	fmt.Fprint(&b, n)
+	for i := 0; i < n*n; i++ {
+		ball, gap := 0, " "
+		if rng.Intn(5) > 0 {
+			ball = 1 + rng.Intn(3)
+		}
+		if i%n == 0 {
+			gap = "\n"
+		}
+		r.balls[i] = ball
+		fmt.Fprint(&b, gap, ball)
+	}
+	fmt.Fprintf(&b, "\n%d\n", k)
+	for ; k > 0; k-- {
+		ball, at := 1+rng.Intn(3), pick(false)
+		r.land(ball, at)
+		from, to := pick(true), pick(false)
+		r.move(from, to)
+		fmt.Fprintln(&b, ball, at[0], at[1], from[0], from[1], to[0], to[1])
+	}
+	return b.String(), r.score
+}
+
+func TestLegalGameIsSilentAndAllocatesNothingPerRecord(t *testing.T) {
+	allocations := func(k int) float64 {
+		input, score := legalGame(100, k)
+		check(t, input, result{stdout: fmt.Sprintln(score)})
+		return testing.AllocsPerRun(5, func() { run(nil, strings.NewReader(input), io.Discard, io.Discard) })
+	}
+	// Printing a large score may cost an allocation or two that a small one does not.
+	if short, long := allocations(1), allocations(2000); short > 50 || long > short+5 {
+		t.Errorf("%v allocations for one record and %v for 2000", short, long)
+	}
+}
+
+// playUnchecked is a contest solution: the same board, with no input checks.
+func playUnchecked(next func() int) int {
+	b := newBoard(next())
+	for y := 1; y <= b.size; y++ {
+		for x := 1; x <= b.size; x++ {
+			b.balls[b.index(cell{x, y})] = color(next())
+		}
+	}
+	for k := next(); k > 0; k-- {
+		b.land(color(next()), cell{next(), next()})
+		b.move(cell{next(), next()}, cell{next(), next()})
+	}
+	return b.score
+}
+
+// BenchmarkGame times the command beside the usual ways to read numbers.
+func BenchmarkGame(b *testing.B) {
+	solvers := []struct {
+		name  string
+		solve func(io.Reader, io.Writer)
+	}{
+		{"lines", func(r io.Reader, w io.Writer) { run(nil, r, w, w) }},
+		{"Scanner", func(r io.Reader, w io.Writer) {
+			words := bufio.NewScanner(r)
+			words.Split(bufio.ScanWords)
+			fmt.Fprintln(w, playUnchecked(func() int {
+				words.Scan()
+				v, _ := strconv.Atoi(words.Text())
+				return v
+			}))
+		}},
+		{"Fscan", func(r io.Reader, w io.Writer) {
+			in, v := bufio.NewReader(r), 0
+			fmt.Fprintln(w, playUnchecked(func() int {
+				fmt.Fscan(in, &v)
+				return v
+			}))
+		}},
+	}
+	for _, size := range []struct{ n, k int }{{25, 30}, {1000, 100000}} {
+		input, score := legalGame(size.n, size.k)
+		want := fmt.Sprintln(score)
+		for _, s := range solvers {
+			b.Run(fmt.Sprintf("n=%d,k=%d/%s", size.n, size.k, s.name), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					var out strings.Builder
+					if s.solve(strings.NewReader(input), &out); out.String() != want {
+						b.Fatalf("got %q, want %q", out.String(), want)
+					}
+				}
+			})
+		}
+	}
 }
