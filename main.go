@@ -10,6 +10,9 @@
 // or column run of five or more of its color, the run vanishes for two points
 // a ball. Lines prints the total, and -trace tells on standard error how the
 // points were won.
+//
+// The file has three parts, in this order: the command (run and game), the
+// board, which knows only the rules, and the reader, which knows only numbers.
 package main
 
 import (
@@ -61,7 +64,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	g := game{in: newReader(stdin), log: bufio.NewWriter(stderr), trace: *trace}
 	err := g.play()
 	if err == nil {
-		g.log.Flush() // The score comes last. A failure here recurs below.
+		g.log.Flush() // The log goes first. If this fails, so does the Flush below.
 		_, err = fmt.Fprintln(stdout, g.board.score)
 	}
 	if err == nil && !isTerminal(stdin) {
@@ -120,6 +123,48 @@ func (g *game) play() error {
 	return nil
 }
 
+// readBoard reads n and the grid. Runs in it score nothing yet.
+func (g *game) readBoard() error {
+	n, err := g.in.number("board size n", minSize, maxSize)
+	if err != nil {
+		return err
+	}
+	g.board = newBoard(n)
+	row := make([]int, n)
+	for y := 1; y <= n; y++ {
+		if i := g.in.scan(row, empty, maxColor); i < n {
+			return g.in.fault("cell "+cell{i + 1, y}.String(), empty, maxColor)
+		}
+		for i, ball := range row {
+			*g.board.at(cell{i + 1, y}) = color(ball)
+		}
+	}
+	return nil
+}
+
+var coordinateNames = [...]string{
+	"x of the new ball", "y of the new ball",
+	"x of the move's start", "y of the move's start",
+	"x of the move's end", "y of the move's end",
+}
+
+// readRecord reads the next record into rec.
+func (g *game) readRecord(rec *record) error {
+	ball, err := g.in.number("color of the new ball", 1, maxColor)
+	if err != nil {
+		return err
+	}
+	rec.line, rec.ball = g.in.line, color(ball)
+	var v [len(coordinateNames)]int
+	if i := g.in.scan(v[:], 1, g.board.size); i < len(v) {
+		return g.in.fault(coordinateNames[i], 1, g.board.size)
+	}
+	rec.at, rec.from, rec.to = cell{v[0], v[1]}, cell{v[2], v[3]}, cell{v[4], v[5]}
+	return nil
+}
+
+// playRecord plays one turn. An impossible record is played too, with a
+// warning, because a refusal always fails on a judge.
 func (g *game) playRecord(turn int, rec *record) {
 	l := g.board.land(rec.ball, rec.at)
 	if g.trace {
@@ -144,44 +189,6 @@ func (g *game) playRecord(turn int, rec *record) {
 	}
 }
 
-func (g *game) readBoard() error {
-	n, err := g.in.number("board size n", minSize, maxSize)
-	if err != nil {
-		return err
-	}
-	g.board = newBoard(n)
-	row := make([]int, n)
-	for y := 1; y <= n; y++ {
-		if i := g.in.scan(row, empty, maxColor); i < n {
-			return g.in.fault("cell "+cell{i + 1, y}.String(), empty, maxColor)
-		}
-		for i, ball := range row {
-			g.board.balls[g.board.index(cell{i + 1, y})] = color(ball)
-		}
-	}
-	return nil
-}
-
-var coordinateNames = [...]string{
-	"x of the new ball", "y of the new ball",
-	"x of the move's start", "y of the move's start",
-	"x of the move's end", "y of the move's end",
-}
-
-func (g *game) readRecord(rec *record) error {
-	ball, err := g.in.number("color of the new ball", 1, maxColor)
-	if err != nil {
-		return err
-	}
-	rec.line, rec.ball = g.in.line, color(ball)
-	var v [len(coordinateNames)]int
-	if i := g.in.scan(v[:], 1, g.board.size); i < len(v) {
-		return g.in.fault(coordinateNames[i], 1, g.board.size)
-	}
-	rec.at, rec.from, rec.to = cell{v[0], v[1]}, cell{v[2], v[3]}, cell{v[4], v[5]}
-	return nil
-}
-
 // checkEnd warns if the input goes on after record k: k may be miscounted.
 func (g *game) checkEnd() error {
 	word, err := g.in.word()
@@ -194,6 +201,8 @@ func (g *game) checkEnd() error {
 func (g *game) warn(line int64, message string) {
 	fmt.Fprintf(g.log, "lines: line %d: warning: %s\n", line, message)
 }
+
+func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
 
 // tell traces one event and, if it scored, draws the board.
 func (g *game) tell(turn int, event string, vanished []cell) {
@@ -208,12 +217,12 @@ func (g *game) tell(turn int, event string, vanished []cell) {
 // draw writes b with its coordinates, and a star on each vanished cell.
 func draw(w io.Writer, b *board, vanished []cell) {
 	width := len(fmt.Sprint(b.size)) + 1 // of a column, with its gap
-	rows := make([][]byte, b.size+1)
+	rows := make([][]byte, b.size+1)     // Row 0 holds the x labels.
 	for y := 1; y <= b.size; y++ {
 		rows[0] = append(rows[0], fmt.Sprintf("%*d", width, y)...)
 		rows[y] = bytes.Repeat([]byte(" "), b.size*width)
 		for x := 1; x <= b.size; x++ {
-			rows[y][x*width-1] = ".123456789"[b.balls[b.index(cell{x, y})]]
+			rows[y][x*width-1] = ".123456789"[*b.at(cell{x, y})]
 		}
 	}
 	for _, c := range vanished {
@@ -238,14 +247,12 @@ const (
 // A cell is column x of row y, both counted from 1.
 type cell struct{ x, y int }
 
-func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
-
 // A board holds the balls and the score. A border of empty cells surrounds
 // the grid, so every run ends without a test for the edge.
 type board struct {
 	size    int
-	stride  int // size, plus the border on both sides
-	balls   []color
+	stride  int     // size, plus the border on both sides
+	balls   []color // row by row
 	score   int
 	scratch []cell // room for the cells that one landing can clear
 }
@@ -266,23 +273,25 @@ func newBoard(n int) *board {
 
 func (b *board) index(c cell) int { return c.y*b.stride + c.x }
 
+func (b *board) at(c cell) *color { return &b.balls[b.index(c)] }
+
 // move lifts the ball on from, if there is one, and lands it on to.
 func (b *board) move(from, to cell) landing {
-	ball := b.balls[b.index(from)]
+	ball := *b.at(from)
 	if ball == empty {
 		return landing{}
 	}
-	b.balls[b.index(from)] = empty
+	*b.at(from) = empty
 	return b.land(ball, to)
 }
 
 // land puts ball on c, then removes and scores the long runs through c.
 func (b *board) land(ball color, c cell) landing {
-	at, vanished := b.index(c), b.scratch
-	replaced := b.balls[at] != empty
-	b.balls[at] = ball
+	here, vanished := b.index(c), b.scratch
+	replaced := b.balls[here] != empty
+	b.balls[here] = ball
 	for _, step := range [...]int{1, b.stride} { // The row, then the column.
-		first, last := at, at
+		first, last := here, here
 		for b.balls[first-step] == ball {
 			first -= step
 		}
@@ -332,6 +341,8 @@ func wholeWords(data []byte, atEOF bool) (int, []byte, error) {
 	if chunk := bytes.TrimRightFunc(data, inWord); len(chunk) > 0 {
 		return len(chunk), chunk, nil
 	}
+	// One word is left. End it if no more will come, or if it is too long even
+	// were its last bytes the start of a separator.
 	if atEOF && len(data) > 0 || len(data) >= maxWord+utf8.UTFMax {
 		return len(data), []byte(string(data) + " "), nil
 	}
@@ -370,7 +381,7 @@ func (r *reader) scan(dst []int, min, max int) int {
 				i += size
 				continue
 			}
-			if start < i {
+			if start < i { // This separator ends a word.
 				r.pos, r.line, r.afterCR = i, r.breaks+1, false
 				if value < min || value > max || i-start > maxWord {
 					r.refused = string(text[start:i])
@@ -388,6 +399,7 @@ func (r *reader) scan(dst []int, min, max int) int {
 			i += size
 			start, value = i, 0
 		}
+		// A failed read may have cut a number short, so its chunk is dropped.
 		if !r.chunks.Scan() || r.chunks.Err() != nil {
 			return n
 		}
@@ -424,7 +436,8 @@ func (r *reader) fault(field string, min, max int) error {
 	return fmt.Errorf("line %d: %s is %s, want %d to %d", r.line, field, found, min, max)
 }
 
-// quote returns the start of s, escaped so that it is safe to print.
+// quote returns the start of s, escaped so that it is safe to print. A NUL
+// counts against UTF-8, as it is how UTF-16 looks without a byte-order mark.
 func quote(s string) string {
 	head := fmt.Sprintf("%.20s", s)
 	quoted := fmt.Sprintf("%+q", head)

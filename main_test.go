@@ -724,7 +724,7 @@ func playUnchecked(next func() int) int {
 	b := newBoard(next())
 	for y := 1; y <= b.size; y++ {
 		for x := 1; x <= b.size; x++ {
-			b.balls[b.index(cell{x, y})] = color(next())
+			*b.at(cell{x, y}) = color(next())
 		}
 	}
 	for k := next(); k > 0; k-- {
