@@ -165,6 +165,7 @@ func TestWarnings(t *testing.T) {
 			"line 9: warning: no ball to move at (2,4)"},
 		{"k too small", scoring + "2 3 3 3 3 4 4\n2 3 3 3 3 4 5\n", "10\n", "line 9: " + extra + `"2"`},
 		{"extra zero on the last line", "1\n1 5 1 1 5 2 5 0", "10\n", "line 8: " + extra + `"0"`},
+		{"extra one", scoring + "1\n", "10\n", "line 9: " + extra + `"1"`},
 		{"words after blank lines", scoring + "\n\nSample Output\n", "10\n", "line 11: " + extra + `"Sample"`},
 		{"input after Ctrl-Z", scoring + "\x1a7", "10\n", "line 9: " + extra + `"7"`},
 		{"binary tail", scoring + "\xff\x1b", "10\n", "line 9: " + extra + `"\xff\x1b" (not UTF-8 text)`},
@@ -215,8 +216,6 @@ func TestErrors(t *testing.T) {
 		{"negative", "-5", size(`"-5"`)},
 		{"plus sign", "+5", size(`"+5"`)},
 		{"exponent", "1e1", size(`"1e1"`)},
-		{"character before 0", "1/", size(`"1/"`)},
-		{"character after 9", "1:", size(`"1:"`)},
 		{"5 modulo 32 bits", "4294967301", size(`"4294967301"`)},
 		{"5 modulo 64 bits", "18446744073709551621", size(`"18446744073709551621"`)},
 		{"long word is cut", "abcdefghijklmnopqrstu", size(`"abcdefghijklmnopqrst"...`)},
@@ -234,6 +233,19 @@ func TestErrors(t *testing.T) {
 		{"half a character", "5\xc2", size(`"5\xc2" (not UTF-8 text)`)},
 	} {
 		t.Run(tt.name, func(t *testing.T) { check(t, tt.input, result{"", "lines: " + tt.stderr + "\n", 1}) })
+	}
+}
+
+func TestNoOtherByteIsADigitOrASeparator(t *testing.T) {
+	for c := 0; c < 256; c++ {
+		word := string([]byte{'5', byte(c)})
+		if strings.ContainsAny(word[1:], "0123456789 \t\n\v\f\r,;\x1a") {
+			continue
+		}
+		got := runOn(strings.NewReader(word))
+		if want := fmt.Sprintf("lines: line 1: board size n is %+q", word); !strings.HasPrefix(got.stderr, want) {
+			t.Errorf("got %q, want it to start with %q", got.stderr, want)
+		}
 	}
 }
 
@@ -367,10 +379,10 @@ func TestArguments(t *testing.T) {
 	}
 }
 
-func TestUsageExampleScoresWhatItSays(t *testing.T) {
-	m := regexp.MustCompile(`scores (\d+):\s+echo ([\d ]+)\| lines`).FindStringSubmatch(usage)
+func TestUsageShowsAWorkingExample(t *testing.T) {
+	m := regexp.MustCompile(`(?s)^usage: lines .*standard input.*scores (\d+):\s+echo ([\d ]+)\| lines.*-trace.*\n$`).FindStringSubmatch(usage)
 	if m == nil {
-		t.Fatalf("no example in %q", usage)
+		t.Fatalf("want the synopsis, the input, an example and the option in %q", usage)
 	}
 	check(t, m[2], result{stdout: m[1] + "\n"})
 }
@@ -434,6 +446,9 @@ func TestTraceColumnsLineUp(t *testing.T) {
 		input := fmt.Sprintln(n) + strings.Repeat("1 ", n-1) + strings.Repeat("0 ", n*n-n) + fmt.Sprintln(7, 1, 1, n, 1, n, n, n, n)
 		picture := strings.Split(runOn(strings.NewReader(input), "-trace").stderr, "\n")[1 : n+2]
 		labels := ends(picture[0])
+		if got, want := labels[1]-labels[0], len(strconv.Itoa(n))+1; got != want {
+			t.Errorf("n = %d: columns are %d wide, want %d", n, got, want)
+		}
 		for y := 1; y <= n; y++ {
 			if got := ends(picture[y])[1:]; len(got) != n || !reflect.DeepEqual(got, labels) {
 				t.Fatalf("n = %d: row %d is out of line:\n%s\n%s", n, y, picture[0], picture[y])
