@@ -779,7 +779,7 @@ func BenchmarkGame(b *testing.B) {
 		for _, s := range solvers {
 			b.Run(fmt.Sprintf("n=%d,k=%d/%s", size.n, size.k, s.name), func(b *testing.B) {
 				b.ReportAllocs()
-				for b.Loop() {
+				for i := 0; i < b.N; i++ {
 					var out strings.Builder
 					if s.solve(strings.NewReader(input), &out); out.String() != want {
 						b.Fatalf("got %q, want %q", out.String(), want)
