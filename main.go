@@ -1,18 +1,6 @@
-// Lines solves "Lines - Revisited", a problem by Ibrahim Mesecan.
-//
-// Usage:
-//
-//	lines [-trace] < game.txt
-//
-// A game is n, an n x n grid of colors (0 is an empty cell), k, and k records
-// "color x y fromX fromY toX toY": a new ball appears, then a ball moves.
-// Cell (1,1) is the top left and x is the column. When a ball lands in a row
-// or column run of five or more of its color, the run vanishes for two points
-// a ball. Lines prints the total, and -trace tells on standard error how the
-// points were won.
-//
-// The file has three parts, in this order: the command (run and game), the
-// board, which knows only the rules, and the reader, which knows only numbers.
+// Lines solves "Lines - Revisited", a problem by Ibrahim Mesecan. The board
+// comes first and holds the rules. The command follows, with the input format
+// in its usage text. Last is the reader, which turns text into numbers.
 package main
 
 import (
@@ -21,11 +9,84 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"io/ioutil"
 	"os"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
+
+const (
+	empty         = 0
+	minRun        = 5
+	pointsPerBall = 2
+)
+
+type color = byte            // a ball, 1 to 9, or empty
+type cell struct{ x, y int } // column x of row y, from (1,1) at the top left
+
+// axes are the ways a run can lie, each as the step from a cell to the next.
+var axes = []cell{{1, 0}, {0, 1}}
+
+// A board holds the balls and the score.
+type board struct {
+	size, score int
+	balls       []color // row by row, inside an empty border that ends every run
+	scratch     []cell  // reused, so that a landing allocates nothing
+}
+
+// land puts ball on c, then removes and scores the long runs through c.
+// The list of vanished cells is good until the next landing.
+func (b *board) land(ball color, c cell) (points int, vanished []cell) {
+	*b.at(c) = ball
+	vanished = b.appendRuns(b.scratch, c)
+	for _, v := range vanished {
+		if *b.at(v) != empty { // Where two runs cross, the shared ball counts once.
+			*b.at(v) = empty
+			points += pointsPerBall
+		}
+	}
+	b.score += points
+	return points, vanished
+}
+
+// move lifts the ball on from, if there is one, and lands it on to.
+func (b *board) move(from, to cell) (points int, vanished []cell) {
+	ball := *b.at(from)
+	if ball == empty {
+		return 0, nil
+	}
+	*b.at(from) = empty
+	return b.land(ball, to)
+}
+
+// appendRuns appends the cells of each long run through the ball on c.
+func (b *board) appendRuns(cells []cell, c cell) []cell {
+	for _, axis := range axes {
+		before, after := b.reach(c, -b.index(axis)), b.reach(c, b.index(axis))
+		if before+1+after >= minRun {
+			for i := -before; i <= after; i++ {
+				cells = append(cells, cell{c.x + i*axis.x, c.y + i*axis.y})
+			}
+		}
+	}
+	return cells
+}
+
+// reach counts the balls of c's color that follow it, step indexes apart.
+func (b *board) reach(c cell, step int) (count int) {
+	for i, ball := b.index(c), *b.at(c); b.balls[i+step] == ball; i += step {
+		count++
+	}
+	return count
+}
+
+func (b *board) index(c cell) int  { return c.y*(b.size+2) + c.x }
+func (b *board) at(c cell) *color  { return &b.balls[b.index(c)] }
+func (b *board) row(y int) []color { return b.balls[b.index(cell{1, y}):][:b.size] }
+
+func newBoard(n int) *board {
+	return &board{size: n, balls: make([]color, (n+2)*(n+2)), scratch: make([]cell, 0, len(axes)*n)}
+}
 
 const usage = `usage: lines [-trace] < game.txt
 
@@ -38,21 +99,17 @@ move: color x y fromX fromY toX toY. For example, this scores 10:
   -trace  tell each turn on standard error
 `
 
-// The judge stops at n = 25 and k = 30.
 const (
-	minSize  = 5
-	maxSize  = 1000
-	maxTurns = 1000000
+	maxSize  = 1000    // The judge stops at 25.
+	maxTurns = 1000000 // The judge stops at 30.
 )
 
-func main() {
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
+func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // run is the whole command. It returns the exit status.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet("lines", flag.ContinueOnError)
-	flags.SetOutput(ioutil.Discard) // It would echo arguments unescaped.
+	flags.SetOutput(new(bytes.Buffer)) // Hide its messages: they echo arguments unescaped.
 	trace := flags.Bool("trace", false, "")
 	if err := flags.Parse(args); err == flag.ErrHelp {
 		fmt.Fprint(stderr, usage)
@@ -89,351 +146,225 @@ func isTerminal(r io.Reader) bool {
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
+// checkEnd warns if the input goes on after record k: k may be miscounted.
+func (g *game) checkEnd() error {
+	if g.in.more() {
+		g.warn(g.in.line, "ignoring input after record k, starting with "+quote(g.in.word()))
+	}
+	return g.in.chunks.Err()
+}
+
 // A game takes numbers from a reader and plays them on a board.
 type game struct {
 	in    *reader
 	board *board
 	log   *bufio.Writer // standard error
 	trace bool
+	turn  int
 }
 
-// A record is one turn: ball appears on at, then the ball on from moves to to.
-type record struct {
-	line         int64 // where the record starts in the input
-	ball         color
-	at, from, to cell
-}
-
-// play reads the grid, then plays each record as it arrives.
+// play follows the statement. It plays each record as it arrives, even an
+// impossible one, because a refusal always fails on a judge.
 func (g *game) play() error {
-	if err := g.readBoard(); err != nil {
-		return err
-	}
-	k, err := g.in.number("record count k", 1, maxTurns)
-	if err != nil {
-		return err
-	}
-	var rec record
-	for turn := 1; turn <= k; turn++ {
-		if err := g.readRecord(&rec); err != nil {
-			return err
+	in := g.in
+	n := in.number("board size n", 5, maxSize)
+	g.readGrid(n)
+	k := in.number("record count k", 1, maxTurns)
+	for g.turn = 1; g.turn <= k; g.turn++ {
+		ball := color(in.number("color of the new ball", 1, 9))
+		line := in.line
+		at := cell{in.number("x of the new ball", 1, n), in.number("y of the new ball", 1, n)}
+		from := cell{in.number("x of the move's start", 1, n), in.number("y of the move's start", 1, n)}
+		to := cell{in.number("x of the move's end", 1, n), in.number("y of the move's end", 1, n)}
+		if in.err != nil {
+			return fmt.Errorf("line %d: %v", in.line, in.err)
 		}
-		g.playRecord(turn, &rec)
+		g.appear(ball, at, line)
+		g.move(from, to, line)
 	}
 	return nil
 }
 
-// readBoard reads n and the grid. Runs in it score nothing yet.
-func (g *game) readBoard() error {
-	n, err := g.in.number("board size n", minSize, maxSize)
-	if err != nil {
-		return err
-	}
+// readGrid sets up the board. Runs in the grid score nothing yet.
+func (g *game) readGrid(n int) {
 	g.board = newBoard(n)
-	row := make([]int, n)
 	for y := 1; y <= n; y++ {
-		if i := g.in.scan(row, empty, maxColor); i < n {
-			return g.in.fault("cell "+cell{i + 1, y}.String(), empty, maxColor)
-		}
-		for i, ball := range row {
-			*g.board.at(cell{i + 1, y}) = color(ball)
-		}
-	}
-	return nil
-}
-
-var coordinateNames = [...]string{
-	"x of the new ball", "y of the new ball",
-	"x of the move's start", "y of the move's start",
-	"x of the move's end", "y of the move's end",
-}
-
-// readRecord reads the next record into rec.
-func (g *game) readRecord(rec *record) error {
-	ball, err := g.in.number("color of the new ball", 1, maxColor)
-	if err != nil {
-		return err
-	}
-	rec.line, rec.ball = g.in.line, color(ball)
-	var v [len(coordinateNames)]int
-	if i := g.in.scan(v[:], 1, g.board.size); i < len(v) {
-		return g.in.fault(coordinateNames[i], 1, g.board.size)
-	}
-	rec.at, rec.from, rec.to = cell{v[0], v[1]}, cell{v[2], v[3]}, cell{v[4], v[5]}
-	return nil
-}
-
-// playRecord plays one turn. An impossible record is played too, with a
-// warning, because a refusal always fails on a judge.
-func (g *game) playRecord(turn int, rec *record) {
-	l := g.board.land(rec.ball, rec.at)
-	if g.trace {
-		g.tell(turn, fmt.Sprintf("%d appears at %v", l.ball, rec.at), l.vanished)
-	}
-	if l.replaced {
-		g.warn(rec.line, "the new ball replaces the ball at "+rec.at.String())
-	}
-
-	l = g.board.move(rec.from, rec.to)
-	if g.trace {
-		mover := "nothing"
-		if l.ball != empty {
-			mover = fmt.Sprint(l.ball)
-		}
-		g.tell(turn, fmt.Sprintf("%s moves from %v to %v", mover, rec.from, rec.to), l.vanished)
-	}
-	if l.ball == empty {
-		g.warn(rec.line, "no ball to move at "+rec.from.String())
-	} else if l.replaced {
-		g.warn(rec.line, "the moved ball replaces the ball at "+rec.to.String())
+		g.in.digits(g.board.row(y), func(i int) string { return "cell " + cell{i + 1, y}.String() })
 	}
 }
 
-// checkEnd warns if the input goes on after record k: k may be miscounted.
-func (g *game) checkEnd() error {
-	word, err := g.in.word()
-	if word != "" {
-		g.warn(g.in.line, "ignoring input after record k, starting with "+quote(word))
+// appear and move play the two halves of a turn, and report on them.
+func (g *game) appear(ball color, at cell, line int64) {
+	taken := *g.board.at(at) != empty
+	if points, vanished := g.board.land(ball, at); g.trace {
+		g.tell(fmt.Sprintf("%d appears at %v", ball, at), points, vanished)
 	}
-	return err
+	if taken {
+		g.warn(line, "the new ball replaces the ball at "+at.String())
+	}
 }
+
+func (g *game) move(from, to cell, line int64) {
+	ball, taken := *g.board.at(from), *g.board.at(to) != empty && to != from
+	if points, vanished := g.board.move(from, to); g.trace && ball == empty {
+		g.tell(fmt.Sprintf("nothing moves from %v to %v", from, to), 0, nil)
+	} else if g.trace {
+		g.tell(fmt.Sprintf("%d moves from %v to %v", ball, from, to), points, vanished)
+	}
+	if ball == empty {
+		g.warn(line, "no ball to move at "+from.String())
+	} else if taken {
+		g.warn(line, "the moved ball replaces the ball at "+to.String())
+	}
+}
+
+func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
 
 func (g *game) warn(line int64, message string) {
 	fmt.Fprintf(g.log, "lines: line %d: warning: %s\n", line, message)
 }
 
-func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
-
 // tell traces one event and, if it scored, draws the board.
-func (g *game) tell(turn int, event string, vanished []cell) {
-	if len(vanished) == 0 {
-		fmt.Fprintf(g.log, "turn %d: %s\n", turn, event)
+func (g *game) tell(event string, points int, vanished []cell) {
+	if points == 0 {
+		fmt.Fprintf(g.log, "turn %d: %s\n", g.turn, event)
 		return
 	}
-	fmt.Fprintf(g.log, "turn %d: %s: +%d, total %d\n", turn, event, points(vanished), g.board.score)
-	draw(g.log, g.board, vanished)
+	fmt.Fprintf(g.log, "turn %d: %s: +%d, total %d\n", g.turn, event, points, g.board.score)
+	g.draw(vanished)
 }
 
-// draw writes b with its coordinates, and a star on each vanished cell.
-func draw(w io.Writer, b *board, vanished []cell) {
-	width := len(fmt.Sprint(b.size)) + 1 // of a column, with its gap
-	rows := make([][]byte, b.size+1)     // Row 0 holds the x labels.
-	for y := 1; y <= b.size; y++ {
+// draw traces the board with its coordinates, and a star on each vanished cell.
+func (g *game) draw(vanished []cell) {
+	n := g.board.size
+	width := len(fmt.Sprint(n)) + 1                    // of a column, with its gap
+	rows := [][]byte{bytes.Repeat([]byte(" "), width)} // Row 0 holds the x labels.
+	for y := 1; y <= n; y++ {
 		rows[0] = append(rows[0], fmt.Sprintf("%*d", width, y)...)
-		rows[y] = bytes.Repeat([]byte(" "), b.size*width)
-		for x := 1; x <= b.size; x++ {
-			rows[y][x*width-1] = ".123456789"[*b.at(cell{x, y})]
+		rows = append(rows, []byte(fmt.Sprintf("%-*d", (n+1)*width, y)))
+		for x := 1; x <= n; x++ {
+			rows[y][(x+1)*width-1] = ".123456789"[*g.board.at(cell{x, y})]
 		}
 	}
 	for _, c := range vanished {
-		rows[c.y][c.x*width-1] = '*'
+		rows[c.y][(c.x+1)*width-1] = '*'
 	}
-	fmt.Fprintf(w, "%*s%s\n", width, "", rows[0])
-	for y := 1; y <= b.size; y++ {
-		fmt.Fprintf(w, "%-*d%s\n", width, y, rows[y])
-	}
+	fmt.Fprintf(g.log, "%s\n", bytes.Join(rows, []byte("\n")))
 }
 
-// A color is a ball, 1 to maxColor, or empty.
-type color uint8
+const maxWord = 100 // bytes; this is what stops an endless word
 
-const (
-	empty         = 0
-	maxColor      = 9
-	minRun        = 5
-	pointsPerBall = 2
-)
-
-// A cell is column x of row y, both counted from 1.
-type cell struct{ x, y int }
-
-// A board holds the balls and the score. A border of empty cells surrounds
-// the grid, so every run ends without a test for the edge.
-type board struct {
-	size    int
-	stride  int     // size, plus the border on both sides
-	balls   []color // row by row
-	score   int
-	scratch []cell // room for the cells that one landing can clear
-}
-
-// A landing is what happened when a ball came down.
-type landing struct {
-	ball     color  // empty if there was no ball to move
-	replaced bool   // another ball was there
-	vanished []cell // valid until the next landing
-}
-
-func points(vanished []cell) int { return pointsPerBall * len(vanished) }
-
-func newBoard(n int) *board {
-	stride := n + 2
-	return &board{size: n, stride: stride, balls: make([]color, stride*stride), scratch: make([]cell, 0, 2*n)}
-}
-
-func (b *board) index(c cell) int { return c.y*b.stride + c.x }
-
-func (b *board) at(c cell) *color { return &b.balls[b.index(c)] }
-
-// move lifts the ball on from, if there is one, and lands it on to.
-func (b *board) move(from, to cell) landing {
-	ball := *b.at(from)
-	if ball == empty {
-		return landing{}
-	}
-	*b.at(from) = empty
-	return b.land(ball, to)
-}
-
-// land puts ball on c, then removes and scores the long runs through c.
-func (b *board) land(ball color, c cell) landing {
-	here, vanished := b.index(c), b.scratch
-	replaced := b.balls[here] != empty
-	b.balls[here] = ball
-	for _, step := range [...]int{1, b.stride} { // The row, then the column.
-		first, last := here, here
-		for b.balls[first-step] == ball {
-			first -= step
-		}
-		for b.balls[last+step] == ball {
-			last += step
-		}
-		if last-first < (minRun-1)*step {
-			continue
-		}
-		for i := first; i <= last; i += step {
-			if b.balls[i] != empty { // Where two runs cross, count the ball once.
-				b.balls[i] = empty
-				vanished = append(vanished, cell{i % b.stride, i / b.stride})
-			}
-		}
-	}
-	b.score += points(vanished)
-	return landing{ball, replaced, vanished}
-}
-
-const (
-	maxWord   = 100       // bytes; this is what stops an endless word
-	notNumber = 100000000 // above every range, yet ten times it fits 32 bits
-)
-
-// A reader splits text into words and reads them as numbers.
+// A reader reads numbers, and its first error sticks. It parses them in place,
+// in chunks of whole words: with ScanWords and Atoi a run takes twice as long.
 type reader struct {
-	chunks  *bufio.Scanner
-	text    []byte // the current chunk
-	pos     int    // how much of text has been read
-	refused string // the word that stopped scan; "" if the input ran out
-	line    int64  // the line of the last word
-	breaks  int64  // line breaks so far
-	afterCR bool   // so that CRLF is one break
+	chunks *bufio.Scanner
+	text   []byte // the unread part of the chunk
+	line   int64  // the line of the last word reached
+	err    error
 }
 
 func newReader(r io.Reader) *reader {
 	chunks := bufio.NewScanner(r)
-	chunks.Buffer(make([]byte, 16<<10), 0)
+	chunks.Buffer(make([]byte, 64<<10), 0)
 	chunks.Split(wholeWords)
 	return &reader{chunks: chunks, line: 1}
 }
 
-// wholeWords is a bufio.SplitFunc whose chunks end in a separator, so that
-// scan never has to wait for the rest of a word.
-func wholeWords(data []byte, atEOF bool) (int, []byte, error) {
-	if chunk := bytes.TrimRightFunc(data, inWord); len(chunk) > 0 {
-		return len(chunk), chunk, nil
+// number reads the named field. After an error it returns min, which is safe to use.
+func (r *reader) number(field string, min, max int) int {
+	if len(r.text) == 0 || !isDigit(r.text[0]) {
+		if r.more(); r.err != nil {
+			return min
+		}
 	}
-	// One word is left. End it if no more will come, or if it is too long even
-	// were its last bytes the start of a separator.
-	if atEOF && len(data) > 0 || len(data) >= maxWord+utf8.UTFMax {
-		return len(data), []byte(string(data) + " "), nil
+	text, value, n := r.text, 0, 0
+	for ; n < len(text) && isDigit(text[n]) && value <= max; n++ {
+		value = value*10 + int(text[n]-'0')
 	}
-	return 0, nil, nil
+	ok := 0 < n && n <= maxWord && min <= value && value <= max
+	if ok && n < len(text) && isBlank(text[n]) {
+		n++ // The next call then starts on its digit, with nothing to skip.
+	} else if c, _ := utf8.DecodeRune(text[n:]); !ok || n < len(text) && inWord(c) {
+		r.refuse(field, min, max)
+		return min
+	}
+	r.text = r.text[n:]
+	return value
 }
 
-// inWord reports whether c is anything but a separator.
-func inWord(c rune) bool {
-	switch c {
-	case ' ', '\t', '\n', '\v', '\f', '\r', ',', ';',
-		'\u00a0', '\u2007', '\u202f', '\u3000', // non-breaking and full-width spaces
-		'\ufeff', '\x1a': // a byte-order mark and Ctrl-Z
+// digits fills row with numbers from 0 to 9. Only an error asks for a field name.
+func (r *reader) digits(row []byte, field func(i int) string) {
+	for i := 0; i < len(row) && r.err == nil; i++ {
+		if t := r.text; len(t) > 1 && isDigit(t[0]) && isBlank(t[1]) { // the usual case
+			row[i], r.text = t[0]-'0', r.text[2:]
+		} else if row[i] = byte(r.number("", 0, 9)); r.err != nil {
+			r.err = fmt.Errorf("%s%v", field(i), r.err)
+		}
+	}
+}
+
+// more skips separators, counting lines, and reports whether a word follows.
+func (r *reader) more() bool {
+	line, afterCR := r.line, false
+	for r.err == nil && (len(r.text) > 0 || r.refill()) {
+		c, size := utf8.DecodeRune(r.text)
+		if isDigit(r.text[0]) || inWord(c) { // Asking for a digit first is quicker.
+			r.line = line
+			return true
+		}
+		if c == '\r' || c == '\n' && !afterCR {
+			line++
+		}
+		r.text, afterCR = r.text[size:], c == '\r'
+	}
+	return false
+}
+
+// refill takes the next chunk, unless a failed read may have cut it short.
+func (r *reader) refill() bool {
+	if !r.chunks.Scan() || r.chunks.Err() != nil {
 		return false
 	}
+	r.text = r.chunks.Bytes()
 	return true
 }
 
-// scan fills dst with numbers from min to max, and returns how many it read.
-// If that is fewer than len(dst), fault says why. Reading is most of the
-// work, so scan takes many numbers a call and works in place on the buffer.
-func (r *reader) scan(dst []int, min, max int) int {
-	for n := 0; ; {
-		text, start, value := r.text, r.pos, 0
-		for i := start; i < len(text); {
-			if digit := text[i] - '0'; digit <= 9 && value < notNumber {
-				value = value*10 + int(digit)
-				i++
-				continue
-			}
-			c, size := rune(text[i]), 1
-			if c >= utf8.RuneSelf {
-				c, size = utf8.DecodeRune(text[i:])
-			}
-			if c != ' ' && inWord(c) { // Most separators are spaces: ask that first.
-				value = notNumber
-				i += size
-				continue
-			}
-			if start < i { // This separator ends a word.
-				r.pos, r.line, r.afterCR = i, r.breaks+1, false
-				if value < min || value > max || i-start > maxWord {
-					r.refused = string(text[start:i])
-					return n
-				}
-				dst[n] = value
-				if n++; n == len(dst) {
-					return n
-				}
-			}
-			if c == '\r' || c == '\n' && !r.afterCR {
-				r.breaks++
-			}
-			r.afterCR = c == '\r'
-			i += size
-			start, value = i, 0
-		}
-		// A failed read may have cut a number short, so its chunk is dropped.
-		if !r.chunks.Scan() || r.chunks.Err() != nil {
-			return n
-		}
-		r.text, r.pos = r.chunks.Bytes(), 0
+// wholeWords is a bufio.SplitFunc that holds back an unfinished word, unless
+// it is too long even were its last bytes the start of a separator.
+func wholeWords(data []byte, atEOF bool) (advance int, chunk []byte, err error) {
+	if finished := bytes.TrimRightFunc(data, inWord); len(finished) > 0 {
+		chunk = finished
+	} else if atEOF && len(data) > 0 || len(data) >= maxWord+utf8.UTFMax {
+		chunk = data
 	}
+	return len(chunk), chunk, nil
 }
 
-// number reads the named field, a number from min to max.
-func (r *reader) number(field string, min, max int) (int, error) {
-	var v [1]int
-	if r.scan(v[:], min, max) == 0 {
-		return 0, r.fault(field, min, max)
-	}
-	return v[0], nil
+// inWord reports whether c is no separator. Category Cf is the invisible
+// characters, such as the byte-order mark, and 0x1a is Ctrl-Z.
+func inWord(c rune) bool {
+	return !(c == ',' || c == ';' || c == 0x1a || unicode.IsSpace(c) || unicode.Is(unicode.Cf, c))
 }
 
-// word reads any word. It returns "" at the end of the input.
-func (r *reader) word() (string, error) {
-	r.scan(nil, 1, 0) // No number is in this range.
-	return r.refused, r.chunks.Err()
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isBlank(c byte) bool { return c == ' ' || c == ',' || c == '\t' } // the usual separators
+
+// word returns the word that the unread text starts with, if any.
+func (r *reader) word() string {
+	return string(r.text[:len(r.text)-len(bytes.TrimLeftFunc(r.text, inWord))])
 }
 
-// fault explains why scan stopped at the named field.
-func (r *reader) fault(field string, min, max int) error {
+// refuse ends the reading with an error: the next word is not that field.
+func (r *reader) refuse(field string, min, max int) {
+	found := quote(r.word())
 	if err := r.chunks.Err(); err != nil {
-		return fmt.Errorf("line %d: %s cannot be read: %v", r.line, field, err)
-	}
-	found := quote(r.refused)
-	if r.refused == "" {
+		found = fmt.Sprintf("unreadable (%v)", err)
+	} else if r.word() == "" {
 		found = "missing at the end of the input"
-	} else if len(r.refused) > maxWord {
+	} else if len(r.word()) > maxWord {
 		found += fmt.Sprintf(" (over %d bytes)", maxWord)
 	}
-	return fmt.Errorf("line %d: %s is %s, want %d to %d", r.line, field, found, min, max)
+	r.text, r.err = nil, fmt.Errorf("%s is %s, want %d to %d", field, found, min, max)
 }
 
 // quote returns the start of s, escaped so that it is safe to print. A NUL

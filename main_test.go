@@ -17,6 +17,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode"
 	"unicode/utf16"
 )
 
@@ -100,6 +101,20 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestDiagonalsTakeTwoMoreAxes(t *testing.T) {
+	defer func(saved []cell) { axes = saved }(axes)
+	axes = append([]cell{{1, 1}, {1, -1}}, axes...)
+	check(t, `5
+1 0 0 0 1
+0 1 0 1 0
+0 0 0 0 0
+0 1 0 1 0
+1 0 0 0 1
+1
+1 3 1  3 1  3 3
+`, result{stdout: fmt.Sprintln(2 * (5 + 5 - 1))})
+}
+
 func TestInputForms(t *testing.T) {
 	clean := sample(t)
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
@@ -121,6 +136,9 @@ func TestInputForms(t *testing.T) {
 		{"non-breaking spaces", replace(" ", "\u00a0")},
 		{"narrow and figure spaces", replace(" ", "\u202f", "\n", "\u2007")},
 		{"full-width spaces", replace(" ", "\u3000")},
+		{"thin spaces", replace(" ", "\u2009")},
+		{"zero-width spaces at line ends", replace("\n", "\u200b\n")},
+		{"direction marks around lines", "\u202a" + replace("\n", "\u202c\n\u202a")},
 		{"BOM", "\ufeff" + clean},
 		{"Ctrl-Z on its own line", clean + "\x1a"},
 		{"Ctrl-Z after the last digit", strings.TrimSpace(clean) + "\x1a"},
@@ -249,6 +267,14 @@ func TestNoOtherByteIsADigitOrASeparator(t *testing.T) {
 	}
 }
 
+func TestSeparatorsAreWhiteSpaceAndInvisibleCharacters(t *testing.T) {
+	for c := rune(0); c <= unicode.MaxRune; c++ {
+		if want := wordPattern.MatchString(string(c)); inWord(c) != want {
+			t.Fatalf("inWord(%U) = %v, want %v", c, !want, want)
+		}
+	}
+}
+
 func TestCoordinatesStayOnTheBoard(t *testing.T) {
 	for i, field := range []string{
 		"x of the new ball", "y of the new ball",
@@ -302,9 +328,9 @@ func TestEndlessWordIsRefusedAtOnce(t *testing.T) {
 
 func TestFailedRead(t *testing.T) {
 	for _, tt := range []struct{ name, input, stdout, stderr string }{
-		{"at the start", "", "", "line 1: board size n cannot be read: disk fault"},
+		{"at the start", "", "", "line 1: board size n is unreadable (disk fault), want 5 to 1000"},
 		{"inside the last number", fourOnes + "1\n1 5 1 1 5 2 5", "",
-			"line 8: y of the move's end cannot be read: disk fault"},
+			"line 8: y of the move's end is unreadable (disk fault), want 1 to 5"},
 		{"after the last record", sample(t), "20\n", "disk fault"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -570,7 +596,7 @@ func (r *reference) move(from, to [2]int) {
 	}
 }
 
-var wordPattern = regexp.MustCompile(`[^\s\v,;\xa0\x{2007}\x{202f}\x{3000}\x{feff}\x1a]+`)
+var wordPattern = regexp.MustCompile(`[^\s\v\x85\pZ\p{Cf},;\x1a]+`)
 
 // referenceRun plays input and reports whether it is a valid game.
 func referenceRun(input string) (r reference, ok bool) {
