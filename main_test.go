@@ -1,3 +1,6 @@
+// The rules come first: the cases in testdata, then a reference solver and the
+// random games that it judges. Input, streams, the trace and speed follow.
+
 package main
 
 import (
@@ -20,6 +23,203 @@ import (
 	"unicode"
 	"unicode/utf16"
 )
+
+// TestRules plays each testdata/NAME.in. The name states the rule, and
+// NAME.out holds the score that follows from it.
+func TestRules(t *testing.T) {
+	warnings := map[string]string{
+		"new-ball-replaces-a-ball":                   "the new ball replaces the ball at (5,1)",
+		"moved-ball-replaces-a-ball":                 "the moved ball replaces the ball at (5,1)",
+		"move-from-an-empty-cell-does-nothing":       "no ball to move at (2,3)",
+		"move-from-a-just-cleared-cell-does-nothing": "no ball to move at (2,1)",
+	}
+	paths, _ := filepath.Glob("testdata/*.in")
+	if len(paths) == 0 {
+		t.Fatal("no cases in testdata")
+	}
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), ".in")
+		t.Run(name, func(t *testing.T) {
+			input, want := readFile(t, path), result{stdout: readFile(t, "testdata/"+name+".out")}
+			if warning, ok := warnings[name]; ok {
+				want.stderr = "lines: line 8: warning: " + warning + "\n"
+			}
+			check(t, input, want)
+			if ref, _ := referenceRun(input); fmt.Sprintln(ref.score) != want.stdout {
+				t.Errorf("the reference scores %d, want %s", ref.score, want.stdout)
+			}
+		})
+	}
+}
+
+// A reference is the slow, plain solver that the program is compared with. It
+// shares no code with main.go: where the board walks out from a ball, the
+// reference tries every stretch of the ball's row and column.
+type reference struct {
+	n, score, warnings     int
+	balls                  []int // row by row; 0 is empty
+	spawns, moves, crosses int   // landings that scored
+}
+
+// on returns the cell at {x, y}.
+func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
+
+// land drops a ball and reports whether it scored.
+func (r *reference) land(ball int, at [2]int) bool {
+	if *r.on(at) != 0 {
+		r.warnings++
+	}
+	*r.on(at) = ball
+	doomed, axes := map[[2]int]bool{}, map[int]bool{}
+	for axis := range at {
+		for first := 1; first <= at[axis]; first++ {
+			var stretch [][2]int
+			p := at
+			for p[axis] = first; p[axis] <= r.n && *r.on(p) == ball; p[axis]++ {
+				stretch = append(stretch, p)
+			}
+			if len(stretch) >= 5 && p[axis] > at[axis] {
+				axes[axis] = true
+				for _, q := range stretch {
+					doomed[q] = true
+				}
+			}
+		}
+	}
+	for p := range doomed {
+		*r.on(p) = 0
+	}
+	r.score += 2 * len(doomed)
+	if len(axes) == 2 {
+		r.crosses++
+	}
+	return len(doomed) > 0
+}
+
+func (r *reference) move(from, to [2]int) {
+	ball := *r.on(from)
+	*r.on(from) = 0
+	if ball == 0 {
+		r.warnings++
+	} else if r.land(ball, to) {
+		r.moves++
+	}
+}
+
+var wordPattern = regexp.MustCompile(`[^\s\v\x85\pZ\p{Cf},;\x1a]+`)
+
+// referenceRun plays input and reports whether it is a valid game.
+func referenceRun(input string) (r reference, ok bool) {
+	words := wordPattern.FindAllString(input, -1)
+	ok = true
+	take := func(low, high int) int {
+		if len(words) > 0 {
+			word := words[0]
+			words = words[1:]
+			if v, err := strconv.ParseUint(word, 10, 31); err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
+				return int(v)
+			}
+		}
+		ok = false
+		return low
+	}
+	r.n = take(5, 1000)
+	r.balls = make([]int, r.n*r.n)
+	for i := 0; ok && i < r.n*r.n; i++ {
+		r.balls[i] = take(0, 9)
+	}
+	place := func() [2]int { return [2]int{take(1, r.n), take(1, r.n)} }
+	for k := take(1, 1000000); ok && k > 0; k-- {
+		if r.land(take(1, 9), place()) {
+			r.spawns++
+		}
+		r.move(place(), place())
+	}
+	if len(words) > 0 {
+		r.warnings++
+	}
+	return r, ok
+}
+
+// randomGame returns a game with few colors on a dense board, so that it often
+// scores. Its records are well formed but need not be possible.
+func randomGame(rng *rand.Rand) string {
+	n, k, colors := 5+rng.Intn(5), 1+rng.Intn(30), 1+rng.Intn(3)
+	if rng.Intn(20) == 0 {
+		n = 25
+	}
+	palette := rng.Perm(9)[:colors]
+	ball := func() int { return 1 + palette[rng.Intn(colors)] }
+	var b bytes.Buffer
+	fmt.Fprintln(&b, n)
+	for i := 0; i < n*n; i++ {
+		fmt.Fprintf(&b, "%d ", ball()*[]int{0, 1, 1, 1, 1, 1}[rng.Intn(6)])
+	}
+	fmt.Fprintf(&b, "\n%d\n", k)
+	for ; k > 0; k-- {
+		fmt.Fprint(&b, ball())
+		for i := 0; i < 6; i++ {
+			fmt.Fprint(&b, " ", 1+rng.Intn(n))
+		}
+		fmt.Fprintln(&b)
+	}
+	return b.String()
+}
+
+// compare fails the test unless got agrees with the reference on input.
+func compare(t *testing.T, input string, got result) reference {
+	t.Helper()
+	ref, ok := referenceRun(input)
+	messages := strings.Count(got.stderr, "\n")
+	if ok && (got.stdout != fmt.Sprintln(ref.score) || got.status != 0 || messages != ref.warnings) {
+		t.Fatalf("got %#v, want score %d and %d warnings, on\n%s", got, ref.score, ref.warnings, input)
+	}
+	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1) {
+		t.Fatalf("got %#v, want one error, on %q", got, input)
+	}
+	return ref
+}
+
+func TestRandomGamesMatchTheReference(t *testing.T) {
+	rng := rand.New(rand.NewSource(1))
+	var spawns, moves, crosses int
+	for i := 0; i < 3000; i++ {
+		input := randomGame(rng)
+		ref := compare(t, input, runOn(strings.NewReader(input)))
+		spawns, moves, crosses = spawns+ref.spawns, moves+ref.moves, crosses+ref.crosses
+	}
+	if spawns < 500 || moves < 500 || crosses < 500 {
+		t.Errorf("games too tame: %d new balls, %d moves and %d crosses scored", spawns, moves, crosses)
+	}
+}
+
+func TestLargestBoard(t *testing.T) {
+	// The last row and column are full of ones but for the corner they share.
+	grid := strings.Repeat(strings.Repeat("0 ", 999)+"1\n", 999) + strings.Repeat("1 ", 999) + "0\n"
+	got := runOn(strings.NewReader("1000\n" + grid + "1\n1 1 1 1 1 1000 1000\n"))
+	expect(t, got, result{stdout: fmt.Sprintln(2 * (999 + 999 + 1))})
+}
+
+func TestLongestGame(t *testing.T) {
+	// Every five turns, the moves fill the top row and it vanishes.
+	const five = "1 3 3 3 3 1 1\n1 3 3 3 3 2 1\n1 3 3 3 3 3 1\n1 3 3 3 3 4 1\n1 3 3 3 3 5 1\n"
+	got := runOn(strings.NewReader(emptyGrid(5) + "1000000\n" + strings.Repeat(five, 200000)))
+	expect(t, got, result{stdout: fmt.Sprintln(10 * 200000)})
+}
+
+func TestDiagonalsTakeTwoMoreAxes(t *testing.T) {
+	defer func(saved []cell) { axes = saved }(axes)
+	axes = append([]cell{{1, 1}, {1, -1}}, axes...)
+	check(t, `5
+1 0 0 0 1
+0 1 0 1 0
+0 0 0 0 0
+0 1 0 1 0
+1 0 0 0 1
+1
+1 3 1  3 1  3 3
+`, result{stdout: fmt.Sprintln(2 * (5 + 5 - 1))})
+}
 
 // A result is all that a user sees of one run.
 type result struct {
@@ -73,48 +273,6 @@ func emptyGrid(n int) string {
 	return fmt.Sprintln(n) + strings.Repeat(strings.Repeat("0 ", n)+"\n", n)
 }
 
-// TestRules plays each testdata/NAME.in. The name states the rule, and
-// NAME.out holds the score that follows from it.
-func TestRules(t *testing.T) {
-	warnings := map[string]string{
-		"new-ball-replaces-a-ball":                   "the new ball replaces the ball at (5,1)",
-		"moved-ball-replaces-a-ball":                 "the moved ball replaces the ball at (5,1)",
-		"move-from-an-empty-cell-does-nothing":       "no ball to move at (2,3)",
-		"move-from-a-just-cleared-cell-does-nothing": "no ball to move at (2,1)",
-	}
-	paths, _ := filepath.Glob("testdata/*.in")
-	if len(paths) == 0 {
-		t.Fatal("no cases in testdata")
-	}
-	for _, path := range paths {
-		name := strings.TrimSuffix(filepath.Base(path), ".in")
-		t.Run(name, func(t *testing.T) {
-			input, want := readFile(t, path), result{stdout: readFile(t, "testdata/"+name+".out")}
-			if warning, ok := warnings[name]; ok {
-				want.stderr = "lines: line 8: warning: " + warning + "\n"
-			}
-			check(t, input, want)
-			if ref, _ := referenceRun(input); fmt.Sprintln(ref.score) != want.stdout {
-				t.Errorf("the reference scores %d, want %s", ref.score, want.stdout)
-			}
-		})
-	}
-}
-
-func TestDiagonalsTakeTwoMoreAxes(t *testing.T) {
-	defer func(saved []cell) { axes = saved }(axes)
-	axes = append([]cell{{1, 1}, {1, -1}}, axes...)
-	check(t, `5
-1 0 0 0 1
-0 1 0 1 0
-0 0 0 0 0
-0 1 0 1 0
-1 0 0 0 1
-1
-1 3 1  3 1  3 3
-`, result{stdout: fmt.Sprintln(2 * (5 + 5 - 1))})
-}
-
 func TestInputForms(t *testing.T) {
 	clean := sample(t)
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
@@ -151,20 +309,6 @@ func TestInputForms(t *testing.T) {
 
 func TestLeadingZeroIsNotOctal(t *testing.T) {
 	check(t, "0"+emptyGrid(10)+"01\n08 09 010 9 10 08 08\n", result{stdout: "0\n"})
-}
-
-func TestLargestBoard(t *testing.T) {
-	// The last row and column are full of ones but for the corner they share.
-	grid := strings.Repeat(strings.Repeat("0 ", 999)+"1\n", 999) + strings.Repeat("1 ", 999) + "0\n"
-	got := runOn(strings.NewReader("1000\n" + grid + "1\n1 1 1 1 1 1000 1000\n"))
-	expect(t, got, result{stdout: fmt.Sprintln(2 * (999 + 999 + 1))})
-}
-
-func TestLongestGame(t *testing.T) {
-	// Every five turns, the moves fill the top row and it vanishes.
-	const five = "1 3 3 3 3 1 1\n1 3 3 3 3 2 1\n1 3 3 3 3 3 1\n1 3 3 3 3 4 1\n1 3 3 3 3 5 1\n"
-	got := runOn(strings.NewReader(emptyGrid(5) + "1000000\n" + strings.Repeat(five, 200000)))
-	expect(t, got, result{stdout: fmt.Sprintln(10 * 200000)})
 }
 
 func TestWarnings(t *testing.T) {
@@ -539,147 +683,6 @@ func TestProcess(t *testing.T) {
 		}
 		got := result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 		expect(t, got, runOn(strings.NewReader(tt.input), tt.args...))
-	}
-}
-
-// A reference is the slow, plain solver that the program is compared with. It
-// shares no code with main.go: where the board walks out from a ball, the
-// reference tries every stretch of the ball's row and column.
-type reference struct {
-	n, score, warnings     int
-	balls                  []int // row by row; 0 is empty
-	spawns, moves, crosses int   // landings that scored
-}
-
-// on returns the cell at {x, y}.
-func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
-
-// land drops a ball and reports whether it scored.
-func (r *reference) land(ball int, at [2]int) bool {
-	if *r.on(at) != 0 {
-		r.warnings++
-	}
-	*r.on(at) = ball
-	doomed, axes := map[[2]int]bool{}, map[int]bool{}
-	for axis := range at {
-		for first := 1; first <= at[axis]; first++ {
-			var stretch [][2]int
-			p := at
-			for p[axis] = first; p[axis] <= r.n && *r.on(p) == ball; p[axis]++ {
-				stretch = append(stretch, p)
-			}
-			if len(stretch) >= 5 && p[axis] > at[axis] {
-				axes[axis] = true
-				for _, q := range stretch {
-					doomed[q] = true
-				}
-			}
-		}
-	}
-	for p := range doomed {
-		*r.on(p) = 0
-	}
-	r.score += 2 * len(doomed)
-	if len(axes) == 2 {
-		r.crosses++
-	}
-	return len(doomed) > 0
-}
-
-func (r *reference) move(from, to [2]int) {
-	ball := *r.on(from)
-	*r.on(from) = 0
-	if ball == 0 {
-		r.warnings++
-	} else if r.land(ball, to) {
-		r.moves++
-	}
-}
-
-var wordPattern = regexp.MustCompile(`[^\s\v\x85\pZ\p{Cf},;\x1a]+`)
-
-// referenceRun plays input and reports whether it is a valid game.
-func referenceRun(input string) (r reference, ok bool) {
-	words := wordPattern.FindAllString(input, -1)
-	ok = true
-	take := func(low, high int) int {
-		if len(words) > 0 {
-			word := words[0]
-			words = words[1:]
-			if v, err := strconv.ParseUint(word, 10, 31); err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
-				return int(v)
-			}
-		}
-		ok = false
-		return low
-	}
-	r.n = take(5, 1000)
-	r.balls = make([]int, r.n*r.n)
-	for i := 0; ok && i < r.n*r.n; i++ {
-		r.balls[i] = take(0, 9)
-	}
-	place := func() [2]int { return [2]int{take(1, r.n), take(1, r.n)} }
-	for k := take(1, 1000000); ok && k > 0; k-- {
-		if r.land(take(1, 9), place()) {
-			r.spawns++
-		}
-		r.move(place(), place())
-	}
-	if len(words) > 0 {
-		r.warnings++
-	}
-	return r, ok
-}
-
-// randomGame returns a game with few colors on a dense board, so that it often
-// scores. Its records are well formed but need not be possible.
-func randomGame(rng *rand.Rand) string {
-	n, k, colors := 5+rng.Intn(5), 1+rng.Intn(30), 1+rng.Intn(3)
-	if rng.Intn(20) == 0 {
-		n = 25
-	}
-	palette := rng.Perm(9)[:colors]
-	ball := func() int { return 1 + palette[rng.Intn(colors)] }
-	var b bytes.Buffer
-	fmt.Fprintln(&b, n)
-	for i := 0; i < n*n; i++ {
-		fmt.Fprintf(&b, "%d ", ball()*[]int{0, 1, 1, 1, 1, 1}[rng.Intn(6)])
-	}
-	fmt.Fprintf(&b, "\n%d\n", k)
-	for ; k > 0; k-- {
-		fmt.Fprint(&b, ball())
-		for i := 0; i < 6; i++ {
-			fmt.Fprint(&b, " ", 1+rng.Intn(n))
-		}
-		fmt.Fprintln(&b)
-	}
-	return b.String()
-}
-
-// compare fails the test unless got agrees with the reference on input.
-func compare(t *testing.T, input string, got result) reference {
-	t.Helper()
-	ref, ok := referenceRun(input)
-	messages := strings.Count(got.stderr, "\n")
-	if ok && (got.stdout != fmt.Sprintln(ref.score) || got.status != 0 || messages != ref.warnings) {
-		t.Fatalf("got %#v, want score %d and %d warnings, on\n%s", got, ref.score, ref.warnings, input)
-	}
-	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1) {
-		t.Fatalf("got %#v, want one error, on %q", got, input)
-	}
-	return ref
-}
-
-func TestRandomGamesMatchTheReference(t *testing.T) {
-	rng := rand.New(rand.NewSource(1))
-	var spawns, moves, crosses int
-	for i := 0; i < 3000; i++ {
-		input := randomGame(rng)
-		ref := compare(t, input, runOn(strings.NewReader(input)))
-		spawns, moves, crosses = spawns+ref.spawns, moves+ref.moves, crosses+ref.crosses
-	}
-	if spawns < 500 || moves < 500 || crosses < 500 {
-		t.Errorf("games too tame: %d new balls, %d moves and %d crosses scored", spawns, moves, crosses)
 	}
 }
 
