@@ -6,11 +6,15 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -104,10 +108,12 @@ const (
 	maxTurns = 1000000 // The judge stops at 30.
 )
 
+var patience = time.Second / 10 // for input that stays open; tests change it
+
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 // run is the whole command. It returns the exit status.
-func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	flags := flag.NewFlagSet("lines", flag.ContinueOnError)
 	flags.SetOutput(new(bytes.Buffer)) // Hide its messages: they echo arguments unescaped.
 	trace := flags.Bool("trace", false, "")
@@ -118,40 +124,48 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "lines: bad arguments %s\n%s", quote(strings.Join(args, " ")), usage)
 		return 2
 	}
-	g := game{in: newReader(stdin), log: bufio.NewWriter(stderr), trace: *trace}
+	log := bufio.NewWriter(stderr)
+	g := game{in: newReader(stdin, log.Flush), log: log, trace: *trace}
 	err := g.play()
 	if err == nil {
-		g.log.Flush() // The log goes first. If this fails, so does the Flush below.
+		log.Flush()
 		_, err = fmt.Fprintln(stdout, g.board.score)
 	}
-	if err == nil && !isTerminal(stdin) {
-		err = g.checkEnd()
-	}
 	if err != nil {
-		fmt.Fprintf(g.log, "lines: %v\n", err)
+		log.Flush()
+		fmt.Fprintln(stderr, "lines:", err)
+		status = 1
 	}
-	if g.log.Flush() != nil || err != nil {
-		return 1
-	}
-	return 0
+	g.finish(stdin, err == nil)
+	return status
 }
 
-// isTerminal reports whether waiting for the end of r means waiting for Ctrl-D.
-func isTerminal(r io.Reader) bool {
-	f, ok := r.(interface{ Stat() (os.FileInfo, error) })
-	if !ok {
-		return false
+// finish deals with the rest of the input. A regular file is sure to end, and
+// gets no timer: some judges refuse a timer's system calls. Other input may
+// stay open, and what a paste leaves unread would run in the shell.
+func (g *game) finish(stdin io.Reader, scored bool) {
+	file, _ := stdin.(*os.File) // If it is nil, Stat fails.
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		g.checkEnd(scored)
+		return
 	}
-	info, err := f.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	waiting, stop := context.WithTimeout(context.Background(), patience)
+	go func() {
+		defer stop()
+		g.checkEnd(scored)
+		for g.in.refill() { // Drop the rest.
+		}
+	}()
+	<-waiting.Done()
 }
 
-// checkEnd warns if the input goes on after record k: k may be miscounted.
-func (g *game) checkEnd() error {
-	if g.in.more() {
+// checkEnd warns if the input goes on after the score: k may be miscounted.
+func (g *game) checkEnd(scored bool) {
+	if scored && g.in.more() {
+		signal.Ignore(syscall.SIGPIPE) // The score is out: a closed log must not fail the run.
 		g.warn(g.in.line, "ignoring input after record k, starting with "+quote(g.in.word()))
+		g.log.Flush()
 	}
-	return g.in.chunks.Err()
 }
 
 // A game takes numbers from a reader and plays them on a board.
@@ -257,17 +271,18 @@ const maxWord = 100 // bytes; this is what stops an endless word
 // A reader reads numbers, and its first error sticks. It parses them in place,
 // in chunks of whole words: with ScanWords and Atoi a run takes twice as long.
 type reader struct {
-	chunks *bufio.Scanner
-	text   []byte // the unread part of the chunk
-	line   int64  // the line of the last word reached
-	err    error
+	chunks     *bufio.Scanner
+	beforeWait func() error // called before each read that may block
+	text       []byte       // the unread part of the chunk
+	line       int64        // the line of the last word reached
+	err        error
 }
 
-func newReader(r io.Reader) *reader {
+func newReader(r io.Reader, beforeWait func() error) *reader {
 	chunks := bufio.NewScanner(r)
 	chunks.Buffer(make([]byte, 64<<10), 0)
 	chunks.Split(wholeWords)
-	return &reader{chunks: chunks, line: 1}
+	return &reader{chunks: chunks, beforeWait: beforeWait, line: 1}
 }
 
 // number reads the named field. After an error it returns min, which is safe to use.
@@ -322,7 +337,7 @@ func (r *reader) more() bool {
 
 // refill takes the next chunk, unless a failed read may have cut it short.
 func (r *reader) refill() bool {
-	if !r.chunks.Scan() || r.chunks.Err() != nil {
+	if r.beforeWait(); !r.chunks.Scan() || r.chunks.Err() != nil {
 		return false
 	}
 	r.text = r.chunks.Bytes()

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math/rand"
 	"os"
 	"os/exec"
@@ -20,6 +19,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 	"unicode"
 	"unicode/utf16"
 )
@@ -471,58 +471,173 @@ func TestEndlessWordIsRefusedAtOnce(t *testing.T) {
 }
 
 func TestFailedRead(t *testing.T) {
-	for _, tt := range []struct{ name, input, stdout, stderr string }{
-		{"at the start", "", "", "line 1: board size n is unreadable (disk fault), want 5 to 1000"},
-		{"inside the last number", fourOnes + "1\n1 5 1 1 5 2 5", "",
+	for _, tt := range []struct{ name, input, stderr string }{
+		{"at the start", "", "line 1: board size n is unreadable (disk fault), want 5 to 1000"},
+		{"inside the last number", fourOnes + "1\n1 5 1 1 5 2 5",
 			"line 8: y of the move's end is unreadable (disk fault), want 1 to 5"},
-		{"after the last record", sample(t), "20\n", "disk fault"},
+		{"between records", fourOnes + "2\n1 5 1 1 5 2 5\n",
+			"line 8: color of the new ball is unreadable (disk fault), want 1 to 9"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			stdin := thenRead(tt.input, func() error { return errors.New("disk fault") })
-			expect(t, runOn(stdin), result{tt.stdout, "lines: " + tt.stderr + "\n", 1})
+			expect(t, runOn(stdin), result{"", "lines: " + tt.stderr + "\n", 1})
 		})
 	}
+	t.Run("after the last record", func(t *testing.T) {
+		stdin := thenRead(sample(t), func() error { return errors.New("disk fault") })
+		expect(t, runOn(stdin), result{stdout: "20\n"})
+	})
 }
 
 func TestFailedWrite(t *testing.T) {
 	full := writerFunc(func([]byte) (int, error) { return 0, errors.New("disk full") })
 	t.Run("score", func(t *testing.T) {
 		var stderr strings.Builder
-		status := run(nil, strings.NewReader(sample(t)), full, &stderr)
+		status := run(nil, strings.NewReader(sample(t)+"9"), full, &stderr)
 		expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
 	})
 	t.Run("warning", func(t *testing.T) {
 		var stdout strings.Builder
 		status := run(nil, strings.NewReader(fourOnes+"1\n1 5 1 3 3 4 4\n"), &stdout, full)
-		expect(t, result{stdout.String(), "", status}, result{"10\n", "", 1})
+		expect(t, result{stdout.String(), "", status}, result{stdout: "10\n"})
 	})
 }
 
-// A device is a standard input that can say what kind of file it is.
-type device struct {
-	io.Reader
-	fs.FileInfo
-	mode fs.FileMode
+// setPatience changes, for one test, how long open input is waited for.
+func setPatience(t *testing.T, d time.Duration) {
+	saved := patience
+	patience = d
+	t.Cleanup(func() { patience = saved })
 }
 
-func (d device) Stat() (fs.FileInfo, error) { return d, nil }
-func (d device) Mode() fs.FileMode          { return d.mode }
-
-// unknownDevice is a standard input whose Stat fails.
-type unknownDevice struct{ io.Reader }
-
-func (unknownDevice) Stat() (fs.FileInfo, error) { return nil, fs.ErrInvalid }
-
-func TestOnlyATerminalIsNotReadToItsEnd(t *testing.T) {
-	for _, newline := range []string{"\n", "\r"} {
-		game := strings.ReplaceAll(sample(t), "\n", newline)
-		pasted := thenRead(game, func() error { return errors.New("waited for Ctrl-D") })
-		expect(t, runOn(device{Reader: pasted, mode: fs.ModeDevice | fs.ModeCharDevice}), result{stdout: "20\n"})
+// tempFile returns a regular file that holds text, open for reading.
+func tempFile(t *testing.T, text string) *os.File {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "game.in")
+	if err := os.WriteFile(path, []byte(text), 0600); err != nil {
+		t.Fatal(err)
 	}
-	input := sample(t) + "9\n"
-	want := result{"20\n", "lines: line 15: warning: ignoring input after record k, starting with \"9\"\n", 0}
-	expect(t, runOn(device{Reader: strings.NewReader(input), mode: fs.ModeNamedPipe}), want)
-	expect(t, runOn(unknownDevice{strings.NewReader(input)}), want)
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { file.Close() })
+	return file
+}
+
+const (
+	nineIsLeft = `lines: line 15: warning: ignoring input after record k, starting with "9"` + "\n"
+	xIsNoSize  = `lines: line 1: board size n is "x", want 5 to 1000` + "\n"
+)
+
+func TestInputThatNeverEndsIsLeft(t *testing.T) {
+	setPatience(t, time.Millisecond)
+	testOver := make(chan struct{})
+	defer close(testOver)
+	silence := readerFunc(func([]byte) (int, error) {
+		<-testOver
+		return 0, io.EOF
+	})
+	flood := func(text string) readerFunc {
+		return func(p []byte) (int, error) {
+			select {
+			case <-testOver:
+				return 0, io.EOF
+			default:
+				return copy(p, text), nil
+			}
+		}
+	}
+	for _, tt := range []struct {
+		name, input string
+		rest        io.Reader
+		want        result
+	}{
+		{"silence after the score", sample(t), silence, result{stdout: "20\n"}},
+		{"silence after a CR", strings.ReplaceAll(sample(t), "\n", "\r"), silence, result{stdout: "20\n"}},
+		{"silence after a space", strings.ReplaceAll(sample(t), "\n", " "), silence, result{stdout: "20\n"}},
+		{"silence after an error", "x\n", silence, result{"", xIsNoSize, 1}},
+		{"blank lines after the score", sample(t), flood("\n"), result{stdout: "20\n"}},
+		{"words after an error", "x\n", flood("y\n"), result{"", xIsNoSize, 1}},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			expect(t, runOn(io.MultiReader(strings.NewReader(tt.input), tt.rest)), tt.want)
+		})
+	}
+}
+
+func TestRestOfAPasteIsDropped(t *testing.T) {
+	rest := strings.Repeat("9\n", 100000) + strings.Repeat("x", 100000)
+	for start, want := range map[string]result{sample(t): {"20\n", nineIsLeft, 0}, "x\n": {"", xIsNoSize, 1}} {
+		paste := strings.NewReader(start + rest)
+		if expect(t, runOn(paste), want); paste.Len() > 0 {
+			t.Errorf("after %.20q, %d bytes are left for the shell", start, paste.Len())
+		}
+	}
+}
+
+// A terminal can be read again after Ctrl-D, and would then wait.
+func TestInputThatHasEndedIsNotReadAgain(t *testing.T) {
+	for _, input := range []string{"", "5\n0", sample(t), strings.TrimSpace(sample(t)), sample(t) + "9"} {
+		typed, ends := strings.NewReader(input), 0
+		runOn(readerFunc(func(p []byte) (int, error) {
+			if typed.Len() == 0 {
+				ends++
+			}
+			return typed.Read(p)
+		}))
+		if ends != 1 {
+			t.Errorf("the end of %.20q was read %d times, want once", input, ends)
+		}
+	}
+}
+
+func TestRegularFileIsReadToItsNextWordWithNoTimer(t *testing.T) {
+	setPatience(t, 0)
+	file := tempFile(t, sample(t)+strings.Repeat(" ", 1<<20)+strings.Repeat("9\n", 1<<20))
+	expect(t, runOn(file), result{"20\n", nineIsLeft, 0})
+	if rest, _ := io.ReadAll(file); len(rest) == 0 {
+		t.Error("the whole file was read")
+	}
+	expect(t, runOn(tempFile(t, "x\n9\n")), result{"", xIsNoSize, 1})
+}
+
+func TestMessagesAppearBeforeEachWait(t *testing.T) {
+	var screen strings.Builder
+	wait := func() error {
+		screen.WriteString("(wait)\n")
+		return io.EOF
+	}
+	stdin := io.MultiReader(thenRead(fourOnes+"2\n2 3 3 4 4 5 4\n", wait), thenRead("2 3 4 3 4 4 4\n", wait), thenRead("9\n", wait))
+	status := run([]string{"-trace"}, stdin, &screen, &screen)
+	expect(t, result{withoutPictures(screen.String()), "", status}, result{stdout: `turn 1: 2 appears at (3,3)
+turn 1: nothing moves from (4,4) to (5,4)
+lines: line 8: warning: no ball to move at (4,4)
+(wait)
+turn 2: 2 appears at (3,4)
+turn 2: 2 moves from (3,4) to (4,4)
+0
+(wait)
+lines: line 10: warning: ignoring input after record k, starting with "9"
+(wait)
+`})
+}
+
+// withoutPictures drops the pictures of the board from a trace.
+func withoutPictures(trace string) string {
+	return regexp.MustCompile(`(?m)^(the board as .*|\d* +[.*\d ]+)\n`).ReplaceAllString(trace, "")
+}
+
+func TestWarningsAreBuffered(t *testing.T) {
+	writes, warnings := 0, 0
+	stderr := writerFunc(func(p []byte) (int, error) {
+		writes, warnings = writes+1, warnings+bytes.Count(p, []byte("\n"))
+		return len(p), nil
+	})
+	run(nil, strings.NewReader(fourOnes+"1000\n"+strings.Repeat("2 1 5 1 5 1 5\n", 1000)), io.Discard, stderr)
+	if warnings != 1000 || writes > 50 {
+		t.Errorf("%d warnings took %d writes, want 1000 in at most 50", warnings, writes)
+	}
 }
 
 func TestScoreFollowsWarningsAndDoesNotWaitForTheEnd(t *testing.T) {
@@ -534,6 +649,75 @@ func TestScoreFollowsWarningsAndDoesNotWaitForTheEnd(t *testing.T) {
 	status := run(nil, stdin, &screen, &screen)
 	want := "lines: line 8: warning: no ball to move at (3,3)\n10\n(pipe closes)"
 	expect(t, result{screen.String(), "", status}, result{stdout: want})
+}
+
+// TestMain lets the tests start their own binary as the command. Run in
+// process, the command is made so patient that no machine is too slow for it.
+func TestMain(m *testing.M) {
+	if os.Getenv("LINES_TEST_AS_COMMAND") != "" {
+		main()
+	}
+	patience = time.Hour
+	os.Exit(m.Run())
+}
+
+var defaultPatience = patience
+
+func TestPatienceIsATenthOfASecond(t *testing.T) {
+	if defaultPatience != 100*time.Millisecond {
+		t.Errorf("patience is %v", defaultPatience)
+	}
+}
+
+// runProcess runs the command as a process. If stderr is nil, it is collected.
+func runProcess(t *testing.T, stdin, stderr *os.File, args ...string) result {
+	t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out, log strings.Builder
+	cmd := exec.Command(self, args...)
+	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &out, &log
+	if stderr != nil {
+		cmd.Stderr = stderr
+	}
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return result{out.String(), log.String(), cmd.ProcessState.ExitCode()}
+}
+
+func newPipe(t *testing.T) (r, w *os.File) {
+	t.Helper()
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { r.Close(); w.Close() })
+	return r, w
+}
+
+func TestProcessGetsTheRealArgumentsAndStreams(t *testing.T) {
+	for _, tt := range []struct {
+		input string
+		args  []string
+	}{{sample(t), nil}, {sample(t) + "9", nil}, {"x", nil}, {"", []string{"-x"}}} {
+		expect(t, runProcess(t, tempFile(t, tt.input), nil, tt.args...), runOn(strings.NewReader(tt.input), tt.args...))
+	}
+}
+
+func TestProcessExitsWhileItsPipeIsOpen(t *testing.T) {
+	r, w := newPipe(t)
+	io.WriteString(w, sample(t))
+	expect(t, runProcess(t, r, nil), result{stdout: "20\n"})
+}
+
+func TestProcessThatScoredSurvivesAClosedLog(t *testing.T) {
+	r, w := newPipe(t)
+	r.Close()
+	expect(t, runProcess(t, tempFile(t, sample(t)+"9\n"), w), result{stdout: "20\n"})
 }
 
 func TestArguments(t *testing.T) {
@@ -652,37 +836,6 @@ func TestTraceIsBuffered(t *testing.T) {
 	stderr := writerFunc(func(p []byte) (int, error) { writes++; return len(p), nil })
 	if run([]string{"-trace"}, strings.NewReader(sample(t)), io.Discard, stderr); writes != 1 {
 		t.Errorf("the sample's trace took %d writes, want 1", writes)
-	}
-}
-
-// TestMain lets TestProcess start the test binary as the command.
-func TestMain(m *testing.M) {
-	if os.Getenv("LINES_TEST_AS_COMMAND") != "" {
-		main()
-		return
-	}
-	os.Exit(m.Run())
-}
-
-// TestProcess checks that main hands run the real arguments and streams.
-func TestProcess(t *testing.T) {
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, tt := range []struct {
-		input string
-		args  []string
-	}{{sample(t), nil}, {sample(t) + "9", nil}, {"x", nil}, {"", []string{"-x"}}} {
-		var stdout, stderr strings.Builder
-		cmd := exec.Command(self, tt.args...)
-		cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir())
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(tt.input), &stdout, &stderr
-		if err := cmd.Run(); cmd.ProcessState == nil {
-			t.Fatal(err)
-		}
-		got := result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
-		expect(t, got, runOn(strings.NewReader(tt.input), tt.args...))
 	}
 }
 
