@@ -92,7 +92,7 @@ func newBoard(n int) *board {
 	return &board{size: n, balls: make([]color, (n+2)*(n+2)), scratch: make([]cell, 0, len(axes)*n)}
 }
 
-const usage = `usage: lines [-trace] < game.txt
+const usage = `usage: cat game.txt | lines [-trace]
 
 Reads a game of Lines from standard input and prints its score. A game is n,
 an n x n grid of colors (0 is empty), k, and k records of a new ball and a
@@ -121,7 +121,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 		fmt.Fprint(stderr, usage)
 		return 0
 	} else if err != nil || flags.NArg() > 0 {
-		fmt.Fprintf(stderr, "lines: bad arguments %s\n%s", quote(strings.Join(args, " ")), usage)
+		fmt.Fprintf(stderr, "lines: bad arguments %s; pipe the file in\n%s", quote(strings.Join(args, " ")), usage)
 		return 2
 	}
 	log := bufio.NewWriter(stderr)
@@ -132,6 +132,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 		_, err = fmt.Fprintln(stdout, g.board.score)
 	}
 	if err != nil {
+		g.hint()
 		log.Flush()
 		fmt.Fprintln(stderr, "lines:", err)
 		status = 1
@@ -161,32 +162,39 @@ func (g *game) finish(stdin io.Reader, scored bool) {
 
 // checkEnd warns if the input goes on after the score: k may be miscounted.
 func (g *game) checkEnd(scored bool) {
-	if scored && g.in.more() {
+	g.hinted = g.hinted || g.in.lines == 1 // No hint for a one-line game, whatever follows it.
+	if line := g.in.begin("the rest"); scored && g.in.more() {
 		signal.Ignore(syscall.SIGPIPE) // The score is out: a closed log must not fail the run.
-		g.warn(g.in.line, "ignoring input after record k, starting with "+quote(g.in.word()))
+		g.warn(line, "ignoring input after record k, starting with "+quote(g.in.word()))
 		g.log.Flush()
 	}
 }
 
 // A game takes numbers from a reader and plays them on a board.
 type game struct {
-	in    *reader
-	board *board
-	log   *bufio.Writer // standard error
-	trace bool
-	turn  int
+	in            *reader
+	board         *board
+	log           *bufio.Writer // standard error
+	trace, hinted bool
+	turn          int
 }
 
 // play follows the statement. It plays each record as it arrives, even an
 // impossible one, because a refusal always fails on a judge.
 func (g *game) play() error {
 	in := g.in
+	in.begin("n")
 	n := in.number("board size n", 5, maxSize)
 	g.readGrid(n)
+	kLine := in.begin("k")
 	k := in.number("record count k", 1, maxTurns)
 	for g.turn = 1; g.turn <= k; g.turn++ {
+		line := in.begin("a record of 7")
+		if in.atEnd() {
+			found := strings.Replace(fmt.Sprintf("are %d records", g.turn-1), "are 1 records", "is 1 record", 1)
+			return fmt.Errorf("line %d: k is %d but there %s", kLine, k, found)
+		}
 		ball := color(in.number("color of the new ball", 1, 9))
-		line := in.line
 		at := cell{in.number("x of the new ball", 1, n), in.number("y of the new ball", 1, n)}
 		from := cell{in.number("x of the move's start", 1, n), in.number("y of the move's start", 1, n)}
 		to := cell{in.number("x of the move's end", 1, n), in.number("y of the move's end", 1, n)}
@@ -202,8 +210,13 @@ func (g *game) play() error {
 // readGrid sets up the board. Runs in the grid score nothing yet.
 func (g *game) readGrid(n int) {
 	g.board = newBoard(n)
+	row := fmt.Sprint("a row of ", n)
 	for y := 1; y <= n; y++ {
+		g.in.begin(row)
 		g.in.digits(g.board.row(y), func(i int) string { return "cell " + cell{i + 1, y}.String() })
+	}
+	if g.in.lines == int64(1+n) && strings.HasSuffix(g.in.slip, row) {
+		g.hint() // On n uneven lines, two slips may cancel and raise no other alarm.
 	}
 }
 
@@ -235,7 +248,17 @@ func (g *game) move(from, to cell, line int64) {
 func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
 
 func (g *game) warn(line int64, message string) {
+	g.hint()
 	fmt.Fprintf(g.log, "lines: line %d: warning: %s\n", line, message)
+}
+
+// hint names the first slip in the layout, once: it may be the cause of the
+// message that follows. A game on one line has no layout to slip from.
+func (g *game) hint() {
+	if g.in.slip != "" && g.in.lines > 1 && !g.hinted {
+		fmt.Fprintln(g.log, "lines:", g.in.slip)
+		g.hinted = true
+	}
 }
 
 // tell traces one event and, if it scored, draws the board.
@@ -275,6 +298,9 @@ type reader struct {
 	beforeWait func() error // called before each read that may block
 	text       []byte       // the unread part of the chunk
 	line       int64        // the line of the last word reached
+	lines      int64        // how many lines up to there are not blank
+	part       string       // what is being read; see begin
+	slip       string       // a warning about the first part without a line to itself
 	err        error
 }
 
@@ -288,7 +314,7 @@ func newReader(r io.Reader, beforeWait func() error) *reader {
 // number reads the named field. After an error it returns min, which is safe to use.
 func (r *reader) number(field string, min, max int) int {
 	if len(r.text) == 0 || !isDigit(r.text[0]) {
-		if r.more(); r.err != nil {
+		if r.expectBreak(false, "too few"); r.err != nil {
 			return min
 		}
 	}
@@ -318,13 +344,31 @@ func (r *reader) digits(row []byte, field func(i int) string) {
 	}
 }
 
+// begin starts a part that should have a line to itself, and returns that line.
+func (r *reader) begin(part string) int64 {
+	r.expectBreak(true, "too many")
+	r.part = part
+	return r.line
+}
+
+// expectBreak goes to the next word, noting a slip unless the line breaks as wanted.
+func (r *reader) expectBreak(want bool, otherwise string) {
+	if line := r.line; r.more() && (r.line > line) != want && r.part != "" && r.slip == "" {
+		r.slip = fmt.Sprintf("line %d: warning: %s numbers for %s", line, otherwise, r.part)
+	}
+}
+
+func (r *reader) atEnd() bool { return !r.more() && r.err == nil && r.chunks.Err() == nil }
+
 // more skips separators, counting lines, and reports whether a word follows.
 func (r *reader) more() bool {
 	line, afterCR := r.line, false
 	for r.err == nil && (len(r.text) > 0 || r.refill()) {
 		c, size := utf8.DecodeRune(r.text)
 		if isDigit(r.text[0]) || inWord(c) { // Asking for a digit first is quicker.
-			r.line = line
+			if line > r.line || r.lines == 0 {
+				r.line, r.lines = line, r.lines+1
+			}
 			return true
 		}
 		if c == '\r' || c == '\n' && !afterCR {

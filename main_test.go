@@ -59,7 +59,11 @@ type reference struct {
 	n, score, warnings     int
 	balls                  []int // row by row; 0 is empty
 	spawns, moves, crosses int   // landings that scored
+	seen, seenAtWarning    int   // words of input, in all and at the last warning
+	leftover               bool  // The last word seen follows record k.
 }
+
+func (r *reference) warn() { r.warnings, r.seenAtWarning = r.warnings+1, r.seen }
 
 // on returns the cell at {x, y}.
 func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
@@ -67,7 +71,7 @@ func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
 // land drops a ball and reports whether it scored.
 func (r *reference) land(ball int, at [2]int) bool {
 	if *r.on(at) != 0 {
-		r.warnings++
+		r.warn()
 	}
 	*r.on(at) = ball
 	doomed, axes := map[[2]int]bool{}, map[int]bool{}
@@ -100,22 +104,25 @@ func (r *reference) move(from, to [2]int) {
 	ball := *r.on(from)
 	*r.on(from) = 0
 	if ball == 0 {
-		r.warnings++
+		r.warn()
 	} else if r.land(ball, to) {
 		r.moves++
 	}
 }
 
-var wordPattern = regexp.MustCompile(`[^\s\v\x85\pZ\p{Cf},;\x1a]+`)
+var (
+	wordPattern = regexp.MustCompile(`[^\s\v\x85\pZ\p{Cf},;\x1a]+`)
+	lineEnd     = regexp.MustCompile(`\r\n|\r|\n`)
+)
 
 // referenceRun plays input and reports whether it is a valid game.
 func referenceRun(input string) (r reference, ok bool) {
 	words := wordPattern.FindAllString(input, -1)
 	ok = true
 	take := func(low, high int) int {
-		if len(words) > 0 {
-			word := words[0]
-			words = words[1:]
+		if ok && r.seen < len(words) {
+			word := words[r.seen]
+			r.seen++
 			if v, err := strconv.ParseUint(word, 10, 31); err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
 				return int(v)
 			}
@@ -130,13 +137,16 @@ func referenceRun(input string) (r reference, ok bool) {
 	}
 	place := func() [2]int { return [2]int{take(1, r.n), take(1, r.n)} }
 	for k := take(1, 1000000); ok && k > 0; k-- {
-		if r.land(take(1, 9), place()) {
+		ball, at, from, to := take(1, 9), place(), place(), place()
+		if r.land(ball, at) {
 			r.spawns++
 		}
-		r.move(place(), place())
+		r.move(from, to)
 	}
-	if len(words) > 0 {
-		r.warnings++
+	if ok && r.seen < len(words) {
+		r.seen++
+		r.warn()
+		r.leftover = true
 	}
 	return r, ok
 }
@@ -152,10 +162,13 @@ func randomGame(rng *rand.Rand) string {
 	ball := func() int { return 1 + palette[rng.Intn(colors)] }
 	var b bytes.Buffer
 	fmt.Fprintln(&b, n)
-	for i := 0; i < n*n; i++ {
-		fmt.Fprintf(&b, "%d ", ball()*[]int{0, 1, 1, 1, 1, 1}[rng.Intn(6)])
+	for y := 0; y < n; y++ {
+		for x := 0; x < n; x++ {
+			fmt.Fprintf(&b, "%d ", ball()*[]int{0, 1, 1, 1, 1, 1}[rng.Intn(6)])
+		}
+		fmt.Fprintln(&b)
 	}
-	fmt.Fprintf(&b, "\n%d\n", k)
+	fmt.Fprintln(&b, k)
 	for ; k > 0; k-- {
 		fmt.Fprint(&b, ball())
 		for i := 0; i < 6; i++ {
@@ -170,11 +183,17 @@ func randomGame(rng *rand.Rand) string {
 func compare(t *testing.T, input string, got result) reference {
 	t.Helper()
 	ref, ok := referenceRun(input)
+	hint := referenceHint(input, ref, ok)
+	if !strings.Contains(got.stderr, hint) {
+		t.Fatalf("got %#v, want the hint %q, on %q", got, hint, input)
+	}
+	got.stderr = strings.Replace(got.stderr, hint, "", 1)
 	messages := strings.Count(got.stderr, "\n")
 	if ok && (got.stdout != fmt.Sprintln(ref.score) || got.status != 0 || messages != ref.warnings) {
 		t.Fatalf("got %#v, want score %d and %d warnings, on\n%s", got, ref.score, ref.warnings, input)
 	}
-	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1) {
+	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1 ||
+		strings.Contains(got.stderr, " numbers for ")) {
 		t.Fatalf("got %#v, want one error, on %q", got, input)
 	}
 	return ref
@@ -324,9 +343,10 @@ func TestWarnings(t *testing.T) {
 		{"two in one record", "1\n2 1 5 2 4 1 1\n", "0\n",
 			"line 8: warning: the new ball replaces the ball at (1,5)\nlines: line 8: warning: no ball to move at (2,4)"},
 		{"record over several lines", "1\n\n2\n3 3\n2 4\n1 1\n", "0\n",
-			"line 9: warning: no ball to move at (2,4)"},
+			"line 9: warning: too few numbers for a record of 7\nlines: line 9: warning: no ball to move at (2,4)"},
 		{"k too small", scoring + "2 3 3 3 3 4 4\n2 3 3 3 3 4 5\n", "10\n", "line 9: " + extra + `"2"`},
-		{"extra zero on the last line", "1\n1 5 1 1 5 2 5 0", "10\n", "line 8: " + extra + `"0"`},
+		{"extra zero on the last line", "1\n1 5 1 1 5 2 5 0", "10\n",
+			"line 8: warning: too many numbers for a record of 7\nlines: line 8: " + extra + `"0"`},
 		{"extra one", scoring + "1\n", "10\n", "line 9: " + extra + `"1"`},
 		{"words after blank lines", scoring + "\n\nSample Output\n", "10\n", "line 11: " + extra + `"Sample"`},
 		{"input after Ctrl-Z", scoring + "\x1a7", "10\n", "line 9: " + extra + `"7"`},
@@ -350,6 +370,7 @@ func asUTF16(s string) string {
 func TestErrors(t *testing.T) {
 	const missing = "is missing at the end of the input"
 	const badSize = `line 1: board size n is %s, want 5 to 1000`
+	eleven, _ := legalGame(10, 11)
 	size := func(found string) string { return fmt.Sprintf(badSize, found) }
 	for _, tt := range []struct{ name, input, stderr string }{
 		{"empty", "", "line 1: board size n " + missing + ", want 5 to 1000"},
@@ -357,8 +378,10 @@ func TestErrors(t *testing.T) {
 		{"no grid", "5\n", "line 1: cell (1,1) " + missing + ", want 0 to 9"},
 		{"short grid", "5\n0 0 0 0 0\n0 0\n", "line 3: cell (3,2) " + missing + ", want 0 to 9"},
 		{"no k", fourOnes, "line 6: record count k " + missing + ", want 1 to 1000000"},
-		{"k too large for the records", fourOnes + "2\n1 5 1 1 5 2 5\n",
-			"line 8: color of the new ball " + missing + ", want 1 to 9"},
+		{"no record", fourOnes + "1\n", "line 7: k is 1 but there are 0 records"},
+		{"one record of two", fourOnes + "2\n1 5 1 1 5 2 5", "line 7: k is 2 but there is 1 record"},
+		{"five records of six", editLine(sample(t), 9, "6") + "\n\n", "line 9: k is 6 but there are 5 records"},
+		{"eleven records of twelve", editLine(eleven, 12, "12"), "line 12: k is 12 but there are 11 records"},
 		{"short record", fourOnes + "1\n1 5 1 1 5 2\n", "line 8: y of the move's end " + missing + ", want 1 to 5"},
 
 		{"n too small", "4", size(`"4"`)},
@@ -439,10 +462,164 @@ func TestLineNumbers(t *testing.T) {
 		"5\r0\n": 3, "5\r\n0\r\n": 3, "5 \n0 ": 2, strings.Repeat("\r\n", 70000): 70001,
 	} {
 		got := runOn(iotest.OneByteReader(strings.NewReader(before + "x\n\n")))
-		if want := fmt.Sprintf("lines: line %d: ", line); !strings.HasPrefix(got.stderr, want) {
-			t.Errorf("after %.20q: got %q, want it to start with %q", before, got.stderr, want)
+		if want := fmt.Sprintf(`line %d: [^:]* is "x"`, line); !regexp.MustCompile(want).MatchString(got.stderr) {
+			t.Errorf("after %.20q: got %q, want it to match %q", before, got.stderr, want)
 		}
 		check(t, before+"x\n\n", got)
+	}
+}
+
+// editLine returns text with the given line, counted from 1, replaced.
+func editLine(text string, line int, replacement string) string {
+	lines := strings.Split(text, "\n")
+	lines[line-1] = replacement
+	return strings.Join(lines, "\n")
+}
+
+func TestFirstMessageNamesTheSlip(t *testing.T) {
+	const row = "0 0 0 0 0 0 3"
+	edit := func(line int, replacement string) string { return editLine(sample(t), line, replacement) }
+	for _, tt := range []struct{ name, input, hint string }{
+		{"short row", edit(3, "0 0 0 3 0 0"), "line 3: warning: too few numbers for a row of 7"},
+		{"long row", edit(3, row+" 0"), "line 3: warning: too many numbers for a row of 7"},
+		{"long last row", edit(8, row+" 0"), "line 8: warning: too many numbers for a row of 7"},
+		{"n too large", edit(1, "8"), "line 2: warning: too few numbers for a row of 8"},
+		{"n too small", edit(1, "6"), "line 2: warning: too many numbers for a row of 6"},
+		{"n twice", edit(1, "7 7"), "line 1: warning: too many numbers for n"},
+		{"n twice after blank lines", edit(1, "\n\n7 7"), "line 3: warning: too many numbers for n"},
+		{"missing row", edit(5, ""), "line 9: warning: too few numbers for a row of 7"},
+		{"extra row", edit(8, row+"\n1 1 1 1 1 1 1"), "line 9: warning: too many numbers for k"},
+		{"missing k", edit(9, ""), "line 10: warning: too many numbers for k"},
+		{"short record", edit(11, "3 6 2 3 1 5"), "line 11: warning: too few numbers for a record of 7"},
+		{"long record", edit(11, "3 6 2 3 1 5 2 0"), "line 11: warning: too many numbers for a record of 7"},
+		{"two slips", editLine(edit(3, "0"), 5, "0"), "line 3: warning: too few numbers for a row of 7"},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			got := runOn(strings.NewReader(tt.input))
+			if !strings.HasPrefix(got.stderr, "lines: "+tt.hint+"\nlines: ") || strings.Count(got.stderr, " numbers for ") != 1 {
+				t.Errorf("want %q, once and first, in\n%s", tt.hint, got.stderr)
+			}
+			check(t, strings.ReplaceAll(tt.input, "\n", ",\r\n"), got)
+		})
+	}
+}
+
+func TestEveryLostOrExtraNumberIsBlamedOnItsLine(t *testing.T) {
+	legal, _ := legalGame(12, 30)
+	for _, game := range []string{sample(t), legal} {
+		for i, line := range strings.Split(strings.TrimSpace(game), "\n") {
+			words := strings.Fields(line)
+			slips := []string{line + " 0", line + " 3"}
+			for j := 0; j < len(words) && len(words) > 1; j++ {
+				head := strings.Join(words[:j], " ") + " "
+				slips = append(slips, head+strings.Join(words[j+1:], " "), head+"3 "+strings.Join(words[j:], " "))
+			}
+			for _, slip := range slips {
+				got := runOn(strings.NewReader(editLine(game, i+1, slip)))
+				if !strings.HasPrefix(got.stderr, fmt.Sprintf("lines: line %d: ", i+1)) {
+					t.Fatalf("with %q on line %d, got\n%s", slip, i+1, got.stderr)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyAnUnevenGridOnNLinesGetsAHintByItself(t *testing.T) {
+	const uneven = "5\n0 0 0 0\n1 1 1 1 0\n0 0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n1\n1 5 5 5 5 5 2\n"
+	const hint = "lines: line %d: warning: too few numbers for a row of 5\n"
+	check(t, uneven, result{"0\n", fmt.Sprintf(hint, 2), 0})
+	check(t, strings.ReplaceAll(uneven, "\n", "\n\n"), result{"0\n", fmt.Sprintf(hint, 3), 0})
+	check(t, strings.Replace(uneven, "0\n1 1", "0 1 1", 1), result{stdout: "0\n"})     // n-1 lines
+	check(t, strings.Replace(uneven, "1 1 1 1", "1 1\n1 1", 1), result{stdout: "0\n"}) // n+1 lines
+
+	for perLine := 1; perLine <= 60; perLine++ { // as an editor wraps a long line, n included
+		var wrapped strings.Builder
+		for i, word := range strings.Fields(sample(t)) {
+			if wrapped.WriteString(word + " "); (i+1)%perLine == 0 {
+				wrapped.WriteString("\n")
+			}
+		}
+		check(t, wrapped.String(), result{stdout: "20\n"})
+	}
+}
+
+func TestGameOnOneLineGetsNoHint(t *testing.T) {
+	grid := "\n" + strings.ReplaceAll(fourOnes, "\n", " ")
+	for records, want := range map[string]result{
+		"1 2 3 3 4 4 5 4":    {"0\n", "line 2: warning: no ball to move at (4,4)", 0},
+		"1 2 3 3 3 3 5 4 9":  {"0\n", `line 2: warning: ignoring input after record k, starting with "9"`, 0},
+		"1 2 3 3 3 3 5 4\n9": {"0\n", `line 3: warning: ignoring input after record k, starting with "9"`, 0},
+		"1 2 3 3 3 3 5 6\n":  {"", `line 2: y of the move's end is "6", want 1 to 5`, 1},
+		"2 2 3 3 3 3 5 4\n":  {"", "line 2: k is 2 but there is 1 record", 1},
+	} {
+		want.stderr = "lines: " + want.stderr + "\n"
+		check(t, grid+records, want)
+	}
+}
+
+// referenceHint returns the hint that input earns, or "". Where the program
+// watches line breaks as they pass, this works from the line of every word.
+func referenceHint(input string, ref reference, ok bool) string {
+	var lineOf []int
+	for i, line := range lineEnd.Split(input, -1) {
+		for range wordPattern.FindAllString(line, -1) {
+			lineOf = append(lineOf, i+1)
+		}
+	}
+	n, k := ref.n, 1+ref.n*ref.n // k is the index of that word.
+	linesOf := func(words []int) int {
+		distinct := map[int]bool{}
+		for _, line := range words {
+			distinct[line] = true
+		}
+		return len(distinct)
+	}
+	seen, inGame := ref.seenAtWarning, ref.seenAtWarning // words, at the last message
+	switch {
+	case !ok:
+		seen, inGame = ref.seen, ref.seen
+	case ref.leftover:
+		inGame--
+	case seen == 0 && lineOf[0] < lineOf[1] && linesOf(lineOf[1:k]) == n:
+		seen, inGame = k, k
+	}
+	if linesOf(lineOf[:inGame]) < 2 {
+		return ""
+	}
+	for i := 0; i+1 < seen; i++ {
+		part, last := "a record of 7", (i-k)%7 == 0
+		switch {
+		case i == 0:
+			part, last = "n", true
+		case i < k:
+			part, last = fmt.Sprint("a row of ", n), i%n == 0
+		case i == k:
+			part = "k"
+		}
+		if last != (lineOf[i] < lineOf[i+1]) {
+			amount := map[bool]string{true: "many", false: "few"}[last]
+			return fmt.Sprintf("lines: line %d: warning: too %s numbers for %s\n", lineOf[i], amount, part)
+		}
+	}
+	return ""
+}
+
+func TestRandomLayoutsMatchTheReference(t *testing.T) {
+	rng, hints := rand.New(rand.NewSource(4)), 0
+	legal, _ := legalGame(6, 3)
+	for i := 0; i < 2000; i++ {
+		text := []byte([]string{legal, randomGame(rng)}[i%2])
+		for edits := 1 + rng.Intn(8); edits > 0; edits-- {
+			if p := rng.Intn(len(text)); text[p] <= ' ' || rng.Intn(10) == 0 {
+				text[p] = " \n\r"[rng.Intn(3)]
+			}
+		}
+		got := runOn(bytes.NewReader(text))
+		compare(t, string(text), got)
+		hints += strings.Count(got.stderr, " numbers for ")
+	}
+	if hints < 500 {
+		t.Errorf("layouts too tame: %d hints", hints)
 	}
 }
 
@@ -721,20 +898,21 @@ func TestProcessThatScoredSurvivesAClosedLog(t *testing.T) {
 }
 
 func TestArguments(t *testing.T) {
+	const advice = "; pipe the file in\n" + usage
 	for args, want := range map[string]result{
 		"-h":               {"", usage, 0},
 		"--help":           {"", usage, 0},
-		"sample.in":        {"", `lines: bad arguments "sample.in"` + "\n" + usage, 2},
-		"-trace sample.in": {"", `lines: bad arguments "-trace sample.in"` + "\n" + usage, 2},
-		"-trace=maybe":     {"", `lines: bad arguments "-trace=maybe"` + "\n" + usage, 2},
-		"-\x1b[2J":         {"", `lines: bad arguments "-\x1b[2J"` + "\n" + usage, 2},
+		"sample.in":        {"", `lines: bad arguments "sample.in"` + advice, 2},
+		"-trace sample.in": {"", `lines: bad arguments "-trace sample.in"` + advice, 2},
+		"-trace=maybe":     {"", `lines: bad arguments "-trace=maybe"` + advice, 2},
+		"-\x1b[2J":         {"", `lines: bad arguments "-\x1b[2J"` + advice, 2},
 	} {
 		expect(t, runOn(iotest.ErrReader(errors.New("waited on stdin")), strings.Fields(args)...), want)
 	}
 }
 
 func TestUsageShowsAWorkingExample(t *testing.T) {
-	m := regexp.MustCompile(`(?s)^usage: lines .*standard input.*scores (\d+):\s+echo ([\d ]+)\| lines.*-trace.*\n$`).FindStringSubmatch(usage)
+	m := regexp.MustCompile(`(?s)^usage: cat \S+ \| lines .*standard input.*scores (\d+):\s+echo ([\d ]+)\| lines.*-trace.*\n$`).FindStringSubmatch(usage)
 	if m == nil {
 		t.Fatalf("want the synopsis, the input, an example and the option in %q", usage)
 	}
