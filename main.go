@@ -106,6 +106,7 @@ move: color x y fromX fromY toX toY. For example, this scores 10:
 const (
 	maxSize  = 1000    // The judge stops at 25.
 	maxTurns = 1000000 // The judge stops at 30.
+	maxDrawn = 50      // Nobody can read a picture of a larger board.
 )
 
 var patience = time.Second / 10 // for input that stays open; tests change it
@@ -204,6 +205,7 @@ func (g *game) play() error {
 		g.appear(ball, at, line)
 		g.move(from, to, line)
 	}
+	g.draw("the board as left:\n", nil)
 	return nil
 }
 
@@ -218,6 +220,10 @@ func (g *game) readGrid(n int) {
 	if g.in.lines == int64(1+n) && strings.HasSuffix(g.in.slip, row) {
 		g.hint() // On n uneven lines, two slips may cancel and raise no other alarm.
 	}
+	if g.trace && n > maxDrawn {
+		fmt.Fprintln(g.log, "the board is too large to draw: n is over", maxDrawn)
+	}
+	g.draw("the board as read:\n", nil)
 }
 
 // appear and move play the two halves of a turn, and report on them.
@@ -268,12 +274,15 @@ func (g *game) tell(event string, points int, vanished []cell) {
 		return
 	}
 	fmt.Fprintf(g.log, "turn %d: %s: +%d, total %d\n", g.turn, event, points, g.board.score)
-	g.draw(vanished)
+	g.draw("", vanished)
 }
 
 // draw traces the board with its coordinates, and a star on each vanished cell.
-func (g *game) draw(vanished []cell) {
+func (g *game) draw(heading string, vanished []cell) {
 	n := g.board.size
+	if !g.trace || n > maxDrawn || g.in.err != nil {
+		return
+	}
 	width := len(fmt.Sprint(n)) + 1                    // of a column, with its gap
 	rows := [][]byte{bytes.Repeat([]byte(" "), width)} // Row 0 holds the x labels.
 	for y := 1; y <= n; y++ {
@@ -286,7 +295,7 @@ func (g *game) draw(vanished []cell) {
 	for _, c := range vanished {
 		rows[c.y][(c.x+1)*width-1] = '*'
 	}
-	fmt.Fprintf(g.log, "%s\n", bytes.Join(rows, []byte("\n")))
+	fmt.Fprintf(g.log, "%s%s\n", heading, bytes.Join(rows, []byte("\n")))
 }
 
 const maxWord = 100 // bytes; this is what stops an endless word

@@ -920,7 +920,16 @@ func TestUsageShowsAWorkingExample(t *testing.T) {
 }
 
 func TestTraceOfTheSample(t *testing.T) {
-	check(t, sample(t), result{"20\n", `turn 1: 5 appears at (5,4)
+	check(t, sample(t), result{"20\n", `the board as read:
+   1 2 3 4 5 6 7
+1  . . 3 . . . .
+2  . . . 3 . . .
+3  . . . 5 5 . .
+4  . . . . . . .
+5  . . . . . . .
+6  . . . 5 5 4 .
+7  . . . . 3 . .
+turn 1: 5 appears at (5,4)
 turn 1: 3 moves from (5,7) to (3,2)
 turn 2: 3 appears at (6,2)
 turn 2: 3 moves from (3,1) to (5,2)
@@ -946,11 +955,27 @@ turn 5: 5 moves from (4,3) to (5,2): +10, total 20
 5  . . . . * . .
 6  . . . 5 * . .
 7  . . . . . . .
+the board as left:
+   1 2 3 4 5 6 7
+1  . . . . . . .
+2  4 . . . . . .
+3  . . . . . . .
+4  . 7 . . . . .
+5  . . . . . . .
+6  . . . 5 . . .
+7  . . . . . . .
 `, 0}, "-trace")
 }
 
 func TestTraceKeepsItsOrderWithWarningsAndErrors(t *testing.T) {
-	check(t, fourOnes+"3\n1 5 1 2 1 3 3\n2 1 5 1 5 5 5\nx", result{"", `turn 1: 1 appears at (5,1): +10, total 10
+	check(t, fourOnes+"3\n1 5 1 2 1 3 3\n2 1 5 1 5 5 5\nx", result{"", `the board as read:
+   1 2 3 4 5
+1  1 1 1 1 .
+2  . . . . .
+3  . . . . .
+4  . . . . .
+5  8 . . . 9
+turn 1: 1 appears at (5,1): +10, total 10
    1 2 3 4 5
 1  * * * * *
 2  . . . . .
@@ -967,6 +992,19 @@ lines: line 10: color of the new ball is "x", want 1 to 9
 `, 1}, "-trace")
 }
 
+func TestTraceOfALargeBoardHasNoPictures(t *testing.T) {
+	input := "51\n1 1 1 1" + strings.TrimPrefix(emptyGrid(51), "51\n0 0 0 0") + "1\n1 51 51 51 51 5 1\n"
+	check(t, input, result{"10\n", `the board is too large to draw: n is over 50
+turn 1: 1 appears at (51,51)
+turn 1: 1 moves from (51,51) to (5,1): +10, total 10
+`, 0}, "-trace")
+}
+
+func TestTraceDrawsNoBoardThatWasNotRead(t *testing.T) {
+	check(t, "x", result{"", xIsNoSize, 1}, "-trace")
+	check(t, "5\n1 x", result{"", `lines: line 2: cell (2,1) is "x", want 0 to 9` + "\n", 1}, "-trace")
+}
+
 func TestTraceColumnsLineUp(t *testing.T) {
 	ends := func(row string) (columns []int) {
 		for _, span := range regexp.MustCompile(`\S+`).FindAllStringIndex(row, -1) {
@@ -974,9 +1012,10 @@ func TestTraceColumnsLineUp(t *testing.T) {
 		}
 		return columns
 	}
-	for _, n := range []int{9, 10, 25, 100} {
+	for _, n := range []int{9, 10, 25, 50} {
 		input := fmt.Sprintln(n) + strings.Repeat("1 ", n-1) + strings.Repeat("0 ", n*n-n) + fmt.Sprintln(7, 1, 1, n, 1, n, n, n, n)
-		picture := strings.Split(runOn(strings.NewReader(input), "-trace").stderr, "\n")[1 : n+2]
+		_, scored, _ := strings.Cut(runOn(strings.NewReader(input), "-trace").stderr, "total")
+		picture := strings.Split(scored, "\n")[1 : n+2]
 		labels := ends(picture[0])
 		if got, want := labels[1]-labels[0], len(strconv.Itoa(n))+1; got != want {
 			t.Errorf("n = %d: columns are %d wide, want %d", n, got, want)
