@@ -27,29 +27,36 @@ import (
 // TestRules plays each testdata/NAME.in. The name states the rule, and
 // NAME.out holds the score that follows from it.
 func TestRules(t *testing.T) {
-	warnings := map[string]string{
-		"new-ball-replaces-a-ball":                   "the new ball replaces the ball at (5,1)",
-		"moved-ball-replaces-a-ball":                 "the moved ball replaces the ball at (5,1)",
-		"move-from-an-empty-cell-does-nothing":       "no ball to move at (2,3)",
-		"move-from-a-just-cleared-cell-does-nothing": "no ball to move at (2,1)",
-	}
 	paths, _ := filepath.Glob("testdata/*.in")
 	if len(paths) == 0 {
 		t.Fatal("no cases in testdata")
 	}
 	for _, path := range paths {
-		name := strings.TrimSuffix(filepath.Base(path), ".in")
-		t.Run(name, func(t *testing.T) {
-			input, want := readFile(t, path), result{stdout: readFile(t, "testdata/"+name+".out")}
-			if warning, ok := warnings[name]; ok {
-				want.stderr = "lines: line 8: warning: " + warning + "\n"
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".in"), func(t *testing.T) {
+			input, out := readFile(t, path), readFile(t, strings.TrimSuffix(path, ".in")+".out")
+			got := runOn(strings.NewReader(input))
+			if err := judge(path, got, out); err != nil {
+				t.Fatal(err)
 			}
-			check(t, input, want)
-			if ref, _ := referenceRun(input); fmt.Sprintln(ref.score) != want.stdout {
-				t.Errorf("the reference scores %d, want %s", ref.score, want.stdout)
-			}
+			compare(t, input, got)
+			check(t, input, got)
 		})
 	}
+}
+
+// judge compares the result of the case at path with the text of its .out file.
+func judge(path string, got result, out string) error {
+	want := strings.Join(wordPattern.FindAllString(out, -1), " ")
+	if _, err := strconv.Atoi(want); err != nil {
+		return fmt.Errorf("%s: its .out file holds %s, want one number", path, quote(want))
+	}
+	if got.status != 0 {
+		return fmt.Errorf("%s has no score, want %s:\n%s", path, want, got.stderr)
+	}
+	if got.stdout != want+"\n" {
+		return fmt.Errorf("%s scores %s, want %s", path, strings.TrimSpace(got.stdout), want)
+	}
+	return nil
 }
 
 // A reference is the slow, plain solver that the program is compared with. It
@@ -330,12 +337,37 @@ func TestLeadingZeroIsNotOctal(t *testing.T) {
 	check(t, "0"+emptyGrid(10)+"01\n08 09 010 9 10 08 08\n", result{stdout: "0\n"})
 }
 
+func TestCaseIsTakenAsPeopleSaveIt(t *testing.T) {
+	twenty := result{"20\n", "a warning\n", 0}
+	for _, tt := range []struct {
+		got       result
+		out, want string
+	}{
+		{twenty, "20", "<nil>"},
+		{twenty, "20\r", "<nil>"},
+		{twenty, "\ufeff20 \r\n\r\n", "<nil>"},
+		{twenty, "22\r\n", "mine.in scores 20, want 22"},
+		{twenty, "2 0", `mine.in: its .out file holds "2 0", want one number`},
+		{twenty, "", `mine.in: its .out file holds "", want one number`},
+		{twenty, asUTF16("20"), `mine.in: its .out file holds "2\x000\x00" (not UTF-8 text), want one number`},
+		{result{"", "an error\n", 1}, "20", "mine.in has no score, want 20:\nan error\n"},
+	} {
+		if got := fmt.Sprint(judge("mine.in", tt.got, tt.out)); got != tt.want {
+			t.Errorf("with %q in mine.out: got %q, want %q", tt.out, got, tt.want)
+		}
+	}
+}
+
 func TestWarnings(t *testing.T) {
 	const scoring = "1\n1 5 1 1 5 2 5\n"
 	const extra = "warning: ignoring input after record k, starting with "
 	for _, tt := range []struct{ name, records, stdout, stderr string }{
 		{"new ball on its own color", "1\n1 2 1 1 5 2 5\n", "0\n",
 			"line 8: warning: the new ball replaces the ball at (2,1)"},
+		{"new ball on another color", "1\n2 4 1 1 5 2 5\n", "0\n",
+			"line 8: warning: the new ball replaces the ball at (4,1)"},
+		{"move from a cell just cleared", "1\n1 5 1 2 1 3 3\n", "10\n",
+			"line 8: warning: no ball to move at (2,1)"},
 		{"moved ball on a ball", "1\n2 3 3 1 5 4 1\n", "0\n",
 			"line 8: warning: the moved ball replaces the ball at (4,1)"},
 		{"empty cell moved onto itself", "1\n2 3 3 2 4 2 4\n", "0\n",
