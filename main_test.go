@@ -519,6 +519,7 @@ func TestFirstMessageNamesTheSlip(t *testing.T) {
 		{"n too small", edit(1, "6"), "line 2: warning: too many numbers for a row of 6"},
 		{"n twice", edit(1, "7 7"), "line 1: warning: too many numbers for n"},
 		{"n twice after blank lines", edit(1, "\n\n7 7"), "line 3: warning: too many numbers for n"},
+		{"all but n on one line", "5\n" + strings.Repeat("0 ", 25) + "1 1 3 3 4 4 5 5", "line 2: warning: too many numbers for a row of 5"},
 		{"missing row", edit(5, ""), "line 9: warning: too few numbers for a row of 7"},
 		{"extra row", edit(8, row+"\n1 1 1 1 1 1 1"), "line 9: warning: too many numbers for k"},
 		{"missing k", edit(9, ""), "line 10: warning: too many numbers for k"},
@@ -1046,7 +1047,11 @@ func TestTraceColumnsLineUp(t *testing.T) {
 	}
 	for _, n := range []int{9, 10, 25, 50} {
 		input := fmt.Sprintln(n) + strings.Repeat("1 ", n-1) + strings.Repeat("0 ", n*n-n) + fmt.Sprintln(7, 1, 1, n, 1, n, n, n, n)
-		_, scored, _ := strings.Cut(runOn(strings.NewReader(input), "-trace").stderr, "total")
+		trace := runOn(strings.NewReader(input), "-trace").stderr
+		if strings.Contains(trace, "too large") {
+			t.Fatalf("n = %d is called too large to draw", n)
+		}
+		_, scored, _ := strings.Cut(trace, "total")
 		picture := strings.Split(scored, "\n")[1 : n+2]
 		labels := ends(picture[0])
 		if got, want := labels[1]-labels[0], len(strconv.Itoa(n))+1; got != want {
