@@ -415,7 +415,7 @@ func inWord(c rune) bool {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-func isBlank(c byte) bool { return c == ' ' || c == ',' || c == '\t' } // the usual separators
+func isBlank(c byte) bool { return c == ' ' || c == ',' || c == ';' || c == '\t' } // the usual separators
 
 // word returns the word that the unread text starts with, if any.
 func (r *reader) word() string {
