@@ -489,12 +489,13 @@ func TestCoordinatesStayOnTheBoard(t *testing.T) {
 }
 
 func TestLineNumbers(t *testing.T) {
+	const hint = `lines: line 2: warning: too few numbers for a row of 5\n`
 	for before, line := range map[string]int{
 		"\n\n": 3, "\r\r": 3, "\r\n\r\n": 3, "\n\r": 3, "\r \n": 3, "\r\r\n": 3, "\r\n\n": 3, "\v\f,": 1,
 		"5\r0\n": 3, "5\r\n0\r\n": 3, "5 \n0 ": 2, strings.Repeat("\r\n", 70000): 70001,
 	} {
 		got := runOn(iotest.OneByteReader(strings.NewReader(before + "x\n\n")))
-		if want := fmt.Sprintf(`line %d: [^:]* is "x"`, line); !regexp.MustCompile(want).MatchString(got.stderr) {
+		if want := fmt.Sprintf(`^(%s)?lines: line %d: .* is "x".*\n$`, hint, line); !regexp.MustCompile(want).MatchString(got.stderr) {
 			t.Errorf("after %.20q: got %q, want it to match %q", before, got.stderr, want)
 		}
 		check(t, before+"x\n\n", got)
