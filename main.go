@@ -38,35 +38,53 @@ type board struct {
 	scratch     []cell  // reused, so that a landing allocates nothing
 }
 
+// A landing is what happened when a ball was put on a cell.
+type landing struct {
+	ball     color  // empty if nothing landed
+	replaced bool   // another ball was on the cell
+	points   int32  // 32 bits keep a landing small enough for registers
+	vanished []cell // good until the next landing
+}
+
 // land puts ball on c, then removes and scores the long runs through c.
-// The list of vanished cells is good until the next landing.
-func (b *board) land(ball color, c cell) (points int, vanished []cell) {
-	*b.at(c) = ball
-	vanished = b.appendRuns(b.scratch, c)
-	for _, v := range vanished {
-		if *b.at(v) != empty { // Where two runs cross, the shared ball counts once.
-			*b.at(v) = empty
-			points += pointsPerBall
-		}
+// Landing no ball changes nothing.
+func (b *board) land(ball color, c cell) (landed landing) {
+	if ball == empty {
+		return landed
 	}
-	b.score += points
-	return points, vanished
+	landed.ball = ball
+	landed.replaced = *b.at(c) != empty
+	*b.at(c) = ball
+	landed.vanished = b.appendRuns(b.scratch, c)
+	landed.points = b.remove(landed.vanished)
+	return landed
 }
 
 // move lifts the ball on from, if there is one, and lands it on to.
-func (b *board) move(from, to cell) (points int, vanished []cell) {
+func (b *board) move(from, to cell) landing {
 	ball := *b.at(from)
-	if ball == empty {
-		return 0, nil
-	}
 	*b.at(from) = empty
 	return b.land(ball, to)
 }
 
-// appendRuns appends the cells of each long run through the ball on c.
+// remove takes the balls off cells, scores them, and returns the points.
+func (b *board) remove(cells []cell) (points int32) {
+	for _, c := range cells {
+		if *b.at(c) == empty { // Where two runs cross, the shared ball counts once.
+			continue
+		}
+		*b.at(c) = empty
+		points += pointsPerBall
+	}
+	b.score += int(points)
+	return points
+}
+
+// appendRuns appends the cells of each long run through c. An empty cell has none.
 func (b *board) appendRuns(cells []cell, c cell) []cell {
 	for _, axis := range axes {
-		before, after := b.reach(c, -b.index(axis)), b.reach(c, b.index(axis))
+		before := b.reach(c, -b.index(axis))
+		after := b.reach(c, b.index(axis))
 		if before+1+after >= minRun {
 			for i := -before; i <= after; i++ {
 				cells = append(cells, cell{c.x + i*axis.x, c.y + i*axis.y})
@@ -78,7 +96,8 @@ func (b *board) appendRuns(cells []cell, c cell) []cell {
 
 // reach counts the balls of c's color that follow it, step indexes apart.
 func (b *board) reach(c cell, step int) (count int) {
-	for i, ball := b.index(c), *b.at(c); b.balls[i+step] == ball; i += step {
+	ball := *b.at(c)
+	for i := b.index(c) + step; ball != empty && b.balls[i] == ball; i += step {
 		count++
 	}
 	return count
@@ -89,7 +108,11 @@ func (b *board) at(c cell) *color  { return &b.balls[b.index(c)] }
 func (b *board) row(y int) []color { return b.balls[b.index(cell{1, y}):][:b.size] }
 
 func newBoard(n int) *board {
-	return &board{size: n, balls: make([]color, (n+2)*(n+2)), scratch: make([]cell, 0, len(axes)*n)}
+	return &board{
+		size:    n,
+		balls:   make([]color, (n+2)*(n+2)),
+		scratch: make([]cell, 0, len(axes)*n),
+	}
 }
 
 const usage = `usage: cat game.txt | lines [-trace]
@@ -202,8 +225,10 @@ func (g *game) play() error {
 		if in.err != nil {
 			return fmt.Errorf("line %d: %v", in.line, in.err)
 		}
-		g.appear(ball, at, line)
-		g.move(from, to, line)
+		appeared := g.board.land(ball, at)
+		g.reportNewBall(appeared, at, line)
+		moved := g.board.move(from, to)
+		g.reportMove(moved, from, to, line)
 	}
 	g.draw("the board as left:\n", nil)
 	return nil
@@ -226,27 +251,27 @@ func (g *game) readGrid(n int) {
 	g.draw("the board as read:\n", nil)
 }
 
-// appear and move play the two halves of a turn, and report on them.
-func (g *game) appear(ball color, at cell, line int64) {
-	taken := *g.board.at(at) != empty
-	if points, vanished := g.board.land(ball, at); g.trace {
-		g.tell(fmt.Sprintf("%d appears at %v", ball, at), points, vanished)
+func (g *game) reportNewBall(landed landing, at cell, line int64) {
+	if g.trace {
+		g.tell(fmt.Sprintf("%d appears at %v", landed.ball, at), landed)
 	}
-	if taken {
+	if landed.replaced {
 		g.warn(line, "the new ball replaces the ball at "+at.String())
 	}
 }
 
-func (g *game) move(from, to cell, line int64) {
-	ball, taken := *g.board.at(from), *g.board.at(to) != empty && to != from
-	if points, vanished := g.board.move(from, to); g.trace && ball == empty {
-		g.tell(fmt.Sprintf("nothing moves from %v to %v", from, to), 0, nil)
-	} else if g.trace {
-		g.tell(fmt.Sprintf("%d moves from %v to %v", ball, from, to), points, vanished)
+func (g *game) reportMove(landed landing, from, to cell, line int64) {
+	if g.trace {
+		ball := fmt.Sprint(landed.ball)
+		if landed.ball == empty {
+			ball = "nothing"
+		}
+		g.tell(fmt.Sprintf("%s moves from %v to %v", ball, from, to), landed)
 	}
-	if ball == empty {
+	if landed.ball == empty {
 		g.warn(line, "no ball to move at "+from.String())
-	} else if taken {
+	}
+	if landed.replaced {
 		g.warn(line, "the moved ball replaces the ball at "+to.String())
 	}
 }
@@ -268,13 +293,13 @@ func (g *game) hint() {
 }
 
 // tell traces one event and, if it scored, draws the board.
-func (g *game) tell(event string, points int, vanished []cell) {
-	if points == 0 {
+func (g *game) tell(event string, landed landing) {
+	if landed.points == 0 {
 		fmt.Fprintf(g.log, "turn %d: %s\n", g.turn, event)
 		return
 	}
-	fmt.Fprintf(g.log, "turn %d: %s: +%d, total %d\n", g.turn, event, points, g.board.score)
-	g.draw("", vanished)
+	fmt.Fprintf(g.log, "turn %d: %s: +%d, total %d\n", g.turn, event, landed.points, g.board.score)
+	g.draw("", landed.vanished)
 }
 
 // draw traces the board with its coordinates, and a star on each vanished cell.

@@ -247,6 +247,41 @@ func TestDiagonalsTakeTwoMoreAxes(t *testing.T) {
 `, result{stdout: fmt.Sprintln(2 * (5 + 5 - 1))})
 }
 
+// fourOnesBoard returns the board that fourOnes shows.
+func fourOnesBoard() *board {
+	b := newBoard(5)
+	copy(b.row(1), []color{1, 1, 1, 1, 0})
+	copy(b.row(5), []color{8, 0, 0, 0, 9})
+	return b
+}
+
+func TestAMoveSaysWhatHappened(t *testing.T) {
+	b := fourOnesBoard()
+	*b.at(cell{5, 1}) = 2
+	*b.at(cell{3, 3}) = 1
+	got := b.move(cell{3, 3}, cell{5, 1})
+	want := landing{ball: 1, replaced: true, points: 10, vanished: []cell{{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestLandingNoBallChangesNothing(t *testing.T) {
+	for _, c := range []cell{{1, 1}, {3, 3}} { // a full cell and an empty one
+		b := fourOnesBoard()
+		landed := b.land(empty, c)
+		if !reflect.DeepEqual(landed, landing{}) || !reflect.DeepEqual(b, fourOnesBoard()) {
+			t.Errorf("on %v: got %+v and the board %+v", c, landed, b)
+		}
+	}
+}
+
+func TestAnEmptyCellIsInNoRun(t *testing.T) {
+	if runs := fourOnesBoard().appendRuns(nil, cell{3, 3}); len(runs) > 0 {
+		t.Errorf("got %v", runs)
+	}
+}
+
 // A result is all that a user sees of one run.
 type result struct {
 	stdout, stderr string
