@@ -148,16 +148,13 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 		fmt.Fprintf(stderr, "lines: bad arguments %s; pipe the file in\n%s", quote(strings.Join(args, " ")), usage)
 		return 2
 	}
-	log := bufio.NewWriter(stderr)
-	g := game{in: newReader(stdin, log.Flush), log: log, trace: *trace}
+	g := game{in: newReader(stdin), log: stderr, trace: *trace}
 	err := g.play()
 	if err == nil {
-		log.Flush()
 		_, err = fmt.Fprintln(stdout, g.board.score)
 	}
 	if err != nil {
 		g.hint()
-		log.Flush()
 		fmt.Fprintln(stderr, "lines:", err)
 		status = 1
 	}
@@ -190,7 +187,6 @@ func (g *game) checkEnd(scored bool) {
 	if line := g.in.begin("the rest"); scored && g.in.more() {
 		signal.Ignore(syscall.SIGPIPE) // The score is out: a closed log must not fail the run.
 		g.warn(line, "ignoring input after record k, starting with "+quote(g.in.word()))
-		g.log.Flush()
 	}
 }
 
@@ -198,7 +194,7 @@ func (g *game) checkEnd(scored bool) {
 type game struct {
 	in            *reader
 	board         *board
-	log           *bufio.Writer // standard error
+	log           io.Writer // standard error
 	trace, hinted bool
 	turn          int
 }
@@ -302,25 +298,36 @@ func (g *game) tell(event string, landed landing) {
 	g.draw("", landed.vanished)
 }
 
-// draw traces the board with its coordinates, and a star on each vanished cell.
+// draw adds a picture of the board to the trace, if there is a trace.
 func (g *game) draw(heading string, vanished []cell) {
-	n := g.board.size
-	if !g.trace || n > maxDrawn || g.in.err != nil {
-		return
+	if g.trace && g.board.size <= maxDrawn && g.in.err == nil {
+		fmt.Fprintf(g.log, "%s%s\n", heading, picture(g.board, vanished))
 	}
-	width := len(fmt.Sprint(n)) + 1                    // of a column, with its gap
-	rows := [][]byte{bytes.Repeat([]byte(" "), width)} // Row 0 holds the x labels.
-	for y := 1; y <= n; y++ {
-		rows[0] = append(rows[0], fmt.Sprintf("%*d", width, y)...)
-		rows = append(rows, []byte(fmt.Sprintf("%-*d", (n+1)*width, y)))
-		for x := 1; x <= n; x++ {
-			rows[y][(x+1)*width-1] = ".123456789"[*g.board.at(cell{x, y})]
+}
+
+// picture shows b with its coordinates, and a star on each vanished cell.
+func picture(b *board, vanished []cell) string {
+	starred := map[cell]bool{}
+	for _, c := range vanished {
+		starred[c] = true
+	}
+	width := len(fmt.Sprint(b.size)) + 1 // of a column, with its gap
+	var text strings.Builder
+	text.WriteString(strings.Repeat(" ", width))
+	for x := 1; x <= b.size; x++ {
+		fmt.Fprintf(&text, "%*d", width, x)
+	}
+	for y := 1; y <= b.size; y++ {
+		fmt.Fprintf(&text, "\n%-*d", width, y)
+		for x := 1; x <= b.size; x++ {
+			symbol := ".123456789"[*b.at(cell{x, y})]
+			if starred[cell{x, y}] {
+				symbol = '*'
+			}
+			fmt.Fprintf(&text, "%*c", width, symbol)
 		}
 	}
-	for _, c := range vanished {
-		rows[c.y][(c.x+1)*width-1] = '*'
-	}
-	fmt.Fprintf(g.log, "%s%s\n", heading, bytes.Join(rows, []byte("\n")))
+	return text.String()
 }
 
 const maxWord = 100 // bytes; this is what stops an endless word
@@ -328,21 +335,20 @@ const maxWord = 100 // bytes; this is what stops an endless word
 // A reader reads numbers, and its first error sticks. It parses them in place,
 // in chunks of whole words: with ScanWords and Atoi a run takes twice as long.
 type reader struct {
-	chunks     *bufio.Scanner
-	beforeWait func() error // called before each read that may block
-	text       []byte       // the unread part of the chunk
-	line       int64        // the line of the last word reached
-	lines      int64        // how many lines up to there are not blank
-	part       string       // what is being read; see begin
-	slip       string       // a warning about the first part without a line to itself
-	err        error
+	chunks *bufio.Scanner
+	text   []byte // the unread part of the chunk
+	line   int64  // the line of the last word reached
+	lines  int64  // how many lines up to there are not blank
+	part   string // what is being read; see begin
+	slip   string // a warning about the first part without a line to itself
+	err    error
 }
 
-func newReader(r io.Reader, beforeWait func() error) *reader {
+func newReader(r io.Reader) *reader {
 	chunks := bufio.NewScanner(r)
 	chunks.Buffer(make([]byte, 64<<10), 0)
 	chunks.Split(wholeWords)
-	return &reader{chunks: chunks, beforeWait: beforeWait, line: 1}
+	return &reader{chunks: chunks, line: 1}
 }
 
 // number reads the named field. After an error it returns min, which is safe to use.
@@ -415,7 +421,7 @@ func (r *reader) more() bool {
 
 // refill takes the next chunk, unless a failed read may have cut it short.
 func (r *reader) refill() bool {
-	if r.beforeWait(); !r.chunks.Scan() || r.chunks.Err() != nil {
+	if !r.chunks.Scan() || r.chunks.Err() != nil {
 		return false
 	}
 	r.text = r.chunks.Bytes()

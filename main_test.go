@@ -874,18 +874,6 @@ func withoutPictures(trace string) string {
 	return regexp.MustCompile(`(?m)^(the board as .*|\d* +[.*\d ]+)\n`).ReplaceAllString(trace, "")
 }
 
-func TestWarningsAreBuffered(t *testing.T) {
-	writes, warnings := 0, 0
-	stderr := writerFunc(func(p []byte) (int, error) {
-		writes, warnings = writes+1, warnings+bytes.Count(p, []byte("\n"))
-		return len(p), nil
-	})
-	run(nil, strings.NewReader(fourOnes+"1000\n"+strings.Repeat("2 1 5 1 5 1 5\n", 1000)), io.Discard, stderr)
-	if warnings != 1000 || writes > 50 {
-		t.Errorf("%d warnings took %d writes, want 1000 in at most 50", warnings, writes)
-	}
-}
-
 func TestScoreFollowsWarningsAndDoesNotWaitForTheEnd(t *testing.T) {
 	var screen strings.Builder
 	stdin := thenRead(fourOnes+"1\n1 5 1 3 3 4 4\n", func() error {
@@ -1118,14 +1106,6 @@ func TestTraceAddsUpToTheScore(t *testing.T) {
 		if stars := strings.Count(got.stderr, "*"); sum != ref.score || 2*stars != sum || got.stdout != fmt.Sprintln(sum) {
 			t.Fatalf("gains of %d, %d stars and stdout %q, want score %d, on\n%s", sum, stars, got.stdout, ref.score, input)
 		}
-	}
-}
-
-func TestTraceIsBuffered(t *testing.T) {
-	writes := 0
-	stderr := writerFunc(func(p []byte) (int, error) { writes++; return len(p), nil })
-	if run([]string{"-trace"}, strings.NewReader(sample(t)), io.Discard, stderr); writes != 1 {
-		t.Errorf("the sample's trace took %d writes, want 1", writes)
 	}
 }
 
