@@ -148,13 +148,18 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 		fmt.Fprintf(stderr, "lines: bad arguments %s; pipe the file in\n%s", quote(strings.Join(args, " ")), usage)
 		return 2
 	}
-	g := game{in: newReader(stdin), log: stderr, trace: *trace}
+	in := newReader(stdin)
+	g := game{in: in, layout: layout{in: in}, log: stderr, trace: *trace}
 	err := g.play()
-	if err == nil {
-		_, err = fmt.Fprintln(stdout, g.board.score)
+	if in.err != nil {
+		err = fmt.Errorf("line %d: %v", in.line, err)
 	}
 	if err != nil {
 		g.hint()
+	} else {
+		_, err = fmt.Fprintln(stdout, g.board.score)
+	}
+	if err != nil {
 		fmt.Fprintln(stderr, "lines:", err)
 		status = 1
 	}
@@ -183,80 +188,128 @@ func (g *game) finish(stdin io.Reader, scored bool) {
 
 // checkEnd warns if the input goes on after the score: k may be miscounted.
 func (g *game) checkEnd(scored bool) {
-	g.hinted = g.hinted || g.in.lines == 1 // No hint for a one-line game, whatever follows it.
-	if line := g.in.begin("the rest"); scored && g.in.more() {
+	g.layout.begin("the rest")
+	if scored && g.in.more() {
 		signal.Ignore(syscall.SIGPIPE) // The score is out: a closed log must not fail the run.
-		g.warn(line, "ignoring input after record k, starting with "+quote(g.in.word()))
+		g.warn("ignoring input after record k, starting with " + quote(g.in.word()))
 	}
 }
 
-// A game takes numbers from a reader and plays them on a board.
+// A game takes numbers from a reader, plays them on a board, and reports.
 type game struct {
-	in            *reader
-	board         *board
-	log           io.Writer // standard error
-	trace, hinted bool
-	turn          int
+	in     *reader
+	layout layout
+	board  *board
+	log    io.Writer // standard error
+	trace  bool
+	hinted bool
+	turn   int
 }
 
-// play follows the statement. It plays each record as it arrives, even an
-// impossible one, because a refusal always fails on a judge.
+// play follows the statement, and stops at the first error.
 func (g *game) play() error {
-	in := g.in
-	in.begin("n")
-	n := in.number("board size n", 5, maxSize)
-	g.readGrid(n)
-	kLine := in.begin("k")
-	k := in.number("record count k", 1, maxTurns)
-	for g.turn = 1; g.turn <= k; g.turn++ {
-		line := in.begin("a record of 7")
-		if in.atEnd() {
-			found := strings.Replace(fmt.Sprintf("are %d records", g.turn-1), "are 1 records", "is 1 record", 1)
-			return fmt.Errorf("line %d: k is %d but there %s", kLine, k, found)
-		}
-		ball := color(in.number("color of the new ball", 1, 9))
-		at := cell{in.number("x of the new ball", 1, n), in.number("y of the new ball", 1, n)}
-		from := cell{in.number("x of the move's start", 1, n), in.number("y of the move's start", 1, n)}
-		to := cell{in.number("x of the move's end", 1, n), in.number("y of the move's end", 1, n)}
-		if in.err != nil {
-			return fmt.Errorf("line %d: %v", in.line, in.err)
-		}
-		appeared := g.board.land(ball, at)
-		g.reportNewBall(appeared, at, line)
-		moved := g.board.move(from, to)
-		g.reportMove(moved, from, to, line)
+	n, err := g.readCount("n", "board size n", 5, maxSize)
+	if err != nil {
+		return err
 	}
-	g.draw("the board as left:\n", nil)
-	return nil
-}
-
-// readGrid sets up the board. Runs in the grid score nothing yet.
-func (g *game) readGrid(n int) {
 	g.board = newBoard(n)
-	row := fmt.Sprint("a row of ", n)
-	for y := 1; y <= n; y++ {
-		g.in.begin(row)
-		g.in.digits(g.board.row(y), func(i int) string { return "cell " + cell{i + 1, y}.String() })
-	}
-	if g.in.lines == int64(1+n) && strings.HasSuffix(g.in.slip, row) {
-		g.hint() // On n uneven lines, two slips may cancel and raise no other alarm.
+	if err := g.readGrid(); err != nil {
+		return err
 	}
 	if g.trace && n > maxDrawn {
 		fmt.Fprintln(g.log, "the board is too large to draw: n is over", maxDrawn)
 	}
 	g.draw("the board as read:\n", nil)
+
+	k, err := g.readCount("k", "record count k", 1, maxTurns)
+	if err != nil {
+		return err
+	}
+	kLine := g.in.line
+	for g.turn = 1; g.turn <= k; g.turn++ {
+		if g.in.atEnd() {
+			return tooFewRecords(kLine, k, g.turn-1)
+		}
+		if err := g.playTurn(); err != nil {
+			return err
+		}
+	}
+	g.draw("the board as left:\n", nil)
+	return nil
 }
 
-func (g *game) reportNewBall(landed landing, at cell, line int64) {
+// playTurn reads a record and plays it, even an impossible one, because a
+// refusal always fails on a judge.
+func (g *game) playTurn() error {
+	g.layout.begin("a record of 7")
+	ball := color(g.in.number("color of the new ball", 1, 9))
+	at := g.readCell("x of the new ball", "y of the new ball")
+	from := g.readCell("x of the move's start", "y of the move's start")
+	to := g.readCell("x of the move's end", "y of the move's end")
+	g.layout.end()
+	if g.in.err != nil {
+		return g.in.err
+	}
+
+	appeared := g.board.land(ball, at)
+	g.reportNewBall(appeared, at)
+	moved := g.board.move(from, to)
+	g.reportMove(moved, from, to)
+	return nil
+}
+
+// readCount reads n or k.
+func (g *game) readCount(part, field string, min, max int) (int, error) {
+	g.layout.begin(part)
+	count := g.in.number(field, min, max)
+	g.layout.end()
+	return count, g.in.err
+}
+
+// readGrid fills the board. Runs in the grid score nothing yet.
+func (g *game) readGrid() error {
+	n := g.board.size
+	row := fmt.Sprint("a row of ", n)
+	for y := 1; y <= n; y++ {
+		field := func(i int) string { return "cell " + cell{i + 1, y}.String() }
+		g.layout.begin(row)
+		g.in.digits(g.board.row(y), field)
+		g.layout.end()
+		if g.in.err != nil {
+			return g.in.err
+		}
+	}
+	// If the grid has its n lines but they are uneven, a short row and a long
+	// one cancel. That shifts the balls and may raise no other alarm.
+	if g.layout.lines == int64(1+n) && g.layout.slip.part == row {
+		g.hint()
+	}
+	return nil
+}
+
+func (g *game) readCell(xField, yField string) cell {
+	x := g.in.number(xField, 1, g.board.size)
+	y := g.in.number(yField, 1, g.board.size)
+	return cell{x, y}
+}
+
+func tooFewRecords(kLine int64, k, found int) error {
+	if found == 1 {
+		return fmt.Errorf("line %d: k is %d but there is 1 record", kLine, k)
+	}
+	return fmt.Errorf("line %d: k is %d but there are %d records", kLine, k, found)
+}
+
+func (g *game) reportNewBall(landed landing, at cell) {
 	if g.trace {
 		g.tell(fmt.Sprintf("%d appears at %v", landed.ball, at), landed)
 	}
 	if landed.replaced {
-		g.warn(line, "the new ball replaces the ball at "+at.String())
+		g.warn("the new ball replaces the ball at " + at.String())
 	}
 }
 
-func (g *game) reportMove(landed landing, from, to cell, line int64) {
+func (g *game) reportMove(landed landing, from, to cell) {
 	if g.trace {
 		ball := fmt.Sprint(landed.ball)
 		if landed.ball == empty {
@@ -265,27 +318,30 @@ func (g *game) reportMove(landed landing, from, to cell, line int64) {
 		g.tell(fmt.Sprintf("%s moves from %v to %v", ball, from, to), landed)
 	}
 	if landed.ball == empty {
-		g.warn(line, "no ball to move at "+from.String())
+		g.warn("no ball to move at " + from.String())
 	}
 	if landed.replaced {
-		g.warn(line, "the moved ball replaces the ball at "+to.String())
+		g.warn("the moved ball replaces the ball at " + to.String())
 	}
 }
 
 func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
 
-func (g *game) warn(line int64, message string) {
+// warn tells of something odd in the part last begun.
+func (g *game) warn(message string) {
 	g.hint()
-	fmt.Fprintf(g.log, "lines: line %d: warning: %s\n", line, message)
+	fmt.Fprintf(g.log, "lines: line %d: warning: %s\n", g.layout.line, message)
 }
 
 // hint names the first slip in the layout, once: it may be the cause of the
 // message that follows. A game on one line has no layout to slip from.
 func (g *game) hint() {
-	if g.in.slip != "" && g.in.lines > 1 && !g.hinted {
-		fmt.Fprintln(g.log, "lines:", g.in.slip)
-		g.hinted = true
+	s := g.layout.slip
+	if g.hinted || s == noSlip || g.layout.lines == 1 {
+		return
 	}
+	fmt.Fprintf(g.log, "lines: line %d: warning: %s numbers for %s\n", s.line, s.amount, s.part)
+	g.hinted = true
 }
 
 // tell traces one event and, if it scored, draws the board.
@@ -300,7 +356,7 @@ func (g *game) tell(event string, landed landing) {
 
 // draw adds a picture of the board to the trace, if there is a trace.
 func (g *game) draw(heading string, vanished []cell) {
-	if g.trace && g.board.size <= maxDrawn && g.in.err == nil {
+	if g.trace && g.board.size <= maxDrawn {
 		fmt.Fprintf(g.log, "%s%s\n", heading, picture(g.board, vanished))
 	}
 }
@@ -330,6 +386,49 @@ func picture(b *board, vanished []cell) string {
 	return text.String()
 }
 
+// A layout watches for the first slip from the statement's layout, in which
+// each part of the input (n, a row, k, a record) has a line to itself.
+type layout struct {
+	in    *reader
+	part  string // the last part begun
+	line  int64  // where it began
+	lines int64  // how many lines the ended parts take up
+	slip  slip
+}
+
+// A slip is a line with the wrong amount of numbers for its part.
+type slip struct {
+	line   int64
+	amount string // "too few" or "too many"
+	part   string
+}
+
+var noSlip slip
+
+// begin starts a part at the next word. If that word is on the line of the
+// part before, that part is long.
+func (l *layout) begin(part string) {
+	if l.in.more() && l.in.line == l.line {
+		l.note("too many")
+	}
+	l.part = part
+	l.line = l.in.line
+}
+
+// end finishes the part. If it ran on to a later line, it is short.
+func (l *layout) end() {
+	if l.in.line > l.line {
+		l.note("too few")
+	}
+	l.lines = l.in.lines
+}
+
+func (l *layout) note(amount string) {
+	if l.slip == noSlip {
+		l.slip = slip{l.line, amount, l.part}
+	}
+}
+
 const maxWord = 100 // bytes; this is what stops an endless word
 
 // A reader reads numbers, and its first error sticks. It parses them in place,
@@ -339,8 +438,6 @@ type reader struct {
 	text   []byte // the unread part of the chunk
 	line   int64  // the line of the last word reached
 	lines  int64  // how many lines up to there are not blank
-	part   string // what is being read; see begin
-	slip   string // a warning about the first part without a line to itself
 	err    error
 }
 
@@ -354,7 +451,7 @@ func newReader(r io.Reader) *reader {
 // number reads the named field. After an error it returns min, which is safe to use.
 func (r *reader) number(field string, min, max int) int {
 	if len(r.text) == 0 || !isDigit(r.text[0]) {
-		if r.expectBreak(false, "too few"); r.err != nil {
+		if r.more(); r.err != nil {
 			return min
 		}
 	}
@@ -381,20 +478,6 @@ func (r *reader) digits(row []byte, field func(i int) string) {
 		} else if row[i] = byte(r.number("", 0, 9)); r.err != nil {
 			r.err = fmt.Errorf("%s%v", field(i), r.err)
 		}
-	}
-}
-
-// begin starts a part that should have a line to itself, and returns that line.
-func (r *reader) begin(part string) int64 {
-	r.expectBreak(true, "too many")
-	r.part = part
-	return r.line
-}
-
-// expectBreak goes to the next word, noting a slip unless the line breaks as wanted.
-func (r *reader) expectBreak(want bool, otherwise string) {
-	if line := r.line; r.more() && (r.line > line) != want && r.part != "" && r.slip == "" {
-		r.slip = fmt.Sprintf("line %d: warning: %s numbers for %s", line, otherwise, r.part)
 	}
 }
 

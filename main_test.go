@@ -742,6 +742,11 @@ func TestFailedWrite(t *testing.T) {
 		status := run(nil, strings.NewReader(sample(t)+"9"), full, &stderr)
 		expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
 	})
+	t.Run("score of a game with a slip", func(t *testing.T) {
+		var stderr strings.Builder
+		status := run(nil, strings.NewReader(strings.ReplaceAll(sample(t), " ", "\n")), full, &stderr)
+		expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
+	})
 	t.Run("warning", func(t *testing.T) {
 		var stdout strings.Builder
 		status := run(nil, strings.NewReader(fourOnes+"1\n1 5 1 3 3 4 4\n"), &stdout, full)
@@ -1059,7 +1064,9 @@ turn 1: 1 moves from (51,51) to (5,1): +10, total 10
 
 func TestTraceDrawsNoBoardThatWasNotRead(t *testing.T) {
 	check(t, "x", result{"", xIsNoSize, 1}, "-trace")
-	check(t, "5\n1 x", result{"", `lines: line 2: cell (2,1) is "x", want 0 to 9` + "\n", 1}, "-trace")
+	for _, n := range []string{"5", "51"} { // The second would be too large to draw.
+		check(t, n+"\n1 x", result{"", `lines: line 2: cell (2,1) is "x", want 0 to 9` + "\n", 1}, "-trace")
+	}
 }
 
 func TestTraceColumnsLineUp(t *testing.T) {
