@@ -6,14 +6,12 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"flag"
 	"fmt"
 	"io"
+	"io/ioutil"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -132,66 +130,55 @@ const (
 	maxDrawn = 50      // Nobody can read a picture of a larger board.
 )
 
-var patience = time.Second / 10 // for input that stays open; tests change it
+var patience = time.Second / 10 // for the rest of a refused input; tests change it
 
-func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
 
-// run is the whole command. It returns the exit status.
-func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
+// run is the whole command. It returns the exit status. On the way to a score
+// it only reads and writes: judges kill a run for other system calls.
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet("lines", flag.ContinueOnError)
-	flags.SetOutput(new(bytes.Buffer)) // Hide its messages: they echo arguments unescaped.
+	flags.SetOutput(ioutil.Discard) // Its messages echo arguments unescaped.
 	trace := flags.Bool("trace", false, "")
-	if err := flags.Parse(args); err == flag.ErrHelp {
+	err := flags.Parse(args)
+	if err == flag.ErrHelp {
 		fmt.Fprint(stderr, usage)
 		return 0
-	} else if err != nil || flags.NArg() > 0 {
-		fmt.Fprintf(stderr, "lines: bad arguments %s; pipe the file in\n%s", quote(strings.Join(args, " ")), usage)
+	}
+	if err != nil || flags.NArg() > 0 {
+		given := quote(strings.Join(args, " "))
+		fmt.Fprintf(stderr, "lines: bad arguments %s; pipe the file in\n%s", given, usage)
 		return 2
 	}
+
 	in := newReader(stdin)
 	g := game{in: in, layout: layout{in: in}, log: stderr, trace: *trace}
-	err := g.play()
-	if in.err != nil {
-		err = fmt.Errorf("line %d: %v", in.line, err)
-	}
-	if err != nil {
+	if err := g.play(); err != nil {
 		g.hint()
-	} else {
-		_, err = fmt.Fprintln(stdout, g.board.score)
-	}
-	if err != nil {
 		fmt.Fprintln(stderr, "lines:", err)
-		status = 1
+		drain(in)
+		return 1
 	}
-	g.finish(stdin, err == nil)
-	return status
+	if _, err := fmt.Fprintln(stdout, g.board.score); err != nil {
+		fmt.Fprintln(stderr, "lines:", err)
+		return 1
+	}
+	return 0
 }
 
-// finish deals with the rest of the input. A regular file is sure to end, and
-// gets no timer: some judges refuse a timer's system calls. Other input may
-// stay open, and what a paste leaves unread would run in the shell.
-func (g *game) finish(stdin io.Reader, scored bool) {
-	file, _ := stdin.(*os.File) // If it is nil, Stat fails.
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		g.checkEnd(scored)
-		return
-	}
-	waiting, stop := context.WithTimeout(context.Background(), patience)
+// drain drops the rest of a refused paste, which would otherwise run in the
+// shell. It gives up on input that stays open.
+func drain(in *reader) {
+	done := make(chan struct{})
 	go func() {
-		defer stop()
-		g.checkEnd(scored)
-		for g.in.refill() { // Drop the rest.
-		}
+		in.dropRest()
+		close(done)
 	}()
-	<-waiting.Done()
-}
-
-// checkEnd warns if the input goes on after the score: k may be miscounted.
-func (g *game) checkEnd(scored bool) {
-	g.layout.begin("the rest")
-	if scored && g.in.more() {
-		signal.Ignore(syscall.SIGPIPE) // The score is out: a closed log must not fail the run.
-		g.warn("ignoring input after record k, starting with " + quote(g.in.word()))
+	select {
+	case <-done:
+	case <-time.After(patience):
 	}
 }
 
@@ -235,6 +222,7 @@ func (g *game) play() error {
 		}
 	}
 	g.draw("the board as left:\n", nil)
+	g.warnOfLeftovers()
 	return nil
 }
 
@@ -325,7 +313,15 @@ func (g *game) reportMove(landed landing, from, to cell) {
 	}
 }
 
-func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
+// warnOfLeftovers warns if a word arrived along with record k, as k may be
+// miscounted. It waits for none: a pipe or a terminal may stay open.
+func (g *game) warnOfLeftovers() {
+	g.in.stop()
+	g.layout.begin("the rest")
+	if g.in.more() {
+		g.warn("ignoring input after record k, starting with " + quote(string(g.in.word())))
+	}
+}
 
 // warn tells of something odd in the part last begun.
 func (g *game) warn(message string) {
@@ -386,6 +382,8 @@ func picture(b *board, vanished []cell) string {
 	return text.String()
 }
 
+func (c cell) String() string { return fmt.Sprintf("(%d,%d)", c.x, c.y) }
+
 // A layout watches for the first slip from the statement's layout, in which
 // each part of the input (n, a row, k, a record) has a line to itself.
 type layout struct {
@@ -429,125 +427,198 @@ func (l *layout) note(amount string) {
 	}
 }
 
-const maxWord = 100 // bytes; this is what stops an endless word
+const (
+	maxWord    = 100      // bytes; this is what stops an endless word
+	maxPrefix  = 99999999 // With one more digit, it still fits in 32 bits.
+	notANumber = -1
+)
 
-// A reader reads numbers, and its first error sticks. It parses them in place,
-// in chunks of whole words: with ScanWords and Atoi a run takes twice as long.
+// A reader reads numbers, and its first error sticks. It asks for more input
+// only to find or finish a word. It parses in place: with ScanWords and Atoi
+// a large game takes twice as long.
 type reader struct {
-	chunks *bufio.Scanner
-	text   []byte // the unread part of the chunk
+	source *bufio.Reader
+	text   []byte // what has arrived and is unread: the tail of source's buffer
+	end    error  // why no more will arrive: io.EOF or a failed read
 	line   int64  // the line of the last word reached
 	lines  int64  // how many lines up to there are not blank
 	err    error
 }
 
 func newReader(r io.Reader) *reader {
-	chunks := bufio.NewScanner(r)
-	chunks.Buffer(make([]byte, 64<<10), 0)
-	chunks.Split(wholeWords)
-	return &reader{chunks: chunks, line: 1}
+	return &reader{source: bufio.NewReaderSize(r, 64<<10), line: 1}
 }
 
-// number reads the named field. After an error it returns min, which is safe to use.
+// number reads the named field. After an error it returns 0.
 func (r *reader) number(field string, min, max int) int {
-	if len(r.text) == 0 || !isDigit(r.text[0]) {
-		if r.more(); r.err != nil {
-			return min
-		}
-	}
-	text, value, n := r.text, 0, 0
-	for ; n < len(text) && isDigit(text[n]) && value <= max; n++ {
-		value = value*10 + int(text[n]-'0')
-	}
-	ok := 0 < n && n <= maxWord && min <= value && value <= max
-	if ok && n < len(text) && isBlank(text[n]) {
-		n++ // The next call then starts on its digit, with nothing to skip.
-	} else if c, _ := utf8.DecodeRune(text[n:]); !ok || n < len(text) && inWord(c) {
+	value, size := r.peek()
+	if value < min || value > max {
 		r.refuse(field, min, max)
-		return min
+		return 0
 	}
-	r.text = r.text[n:]
+	r.text = r.text[size:]
 	return value
 }
 
 // digits fills row with numbers from 0 to 9. Only an error asks for a field name.
 func (r *reader) digits(row []byte, field func(i int) string) {
-	for i := 0; i < len(row) && r.err == nil; i++ {
-		if t := r.text; len(t) > 1 && isDigit(t[0]) && isBlank(t[1]) { // the usual case
-			row[i], r.text = t[0]-'0', r.text[2:]
-		} else if row[i] = byte(r.number("", 0, 9)); r.err != nil {
-			r.err = fmt.Errorf("%s%v", field(i), r.err)
+	// Shortcut: the usual row is single digits, one blank apart.
+	i, text := 0, r.text
+	for ; i < len(row) && len(text) > 2 && isDigit(text[0]) && isBlank(text[1]); i++ {
+		row[i] = text[0] - '0'
+		text = text[2:]
+	}
+	r.text = text
+
+	for ; i < len(row); i++ {
+		value, size := r.peek()
+		if value < 0 || value > 9 {
+			r.refuse(field(i), 0, 9)
+			return
 		}
+		row[i] = byte(value)
+		r.text = r.text[size:]
 	}
 }
 
-func (r *reader) atEnd() bool { return !r.more() && r.err == nil && r.chunks.Err() == nil }
+// peek returns the value of the next word, or notANumber, and how many bytes
+// of text to pass in order to read it.
+func (r *reader) peek() (value, size int) {
+	if len(r.text) == 0 || !isDigit(r.text[0]) {
+		r.more()
+	}
+	// Shortcut: the usual number has arrived with the separator that ends it.
+	// Passing a blank too leaves nothing to skip before the next number.
+	value, size = leadingNumber(r.text)
+	rest := r.text[size:]
+	if len(rest) > 0 && isBlank(rest[0]) {
+		return value, size + 1
+	}
+	next, _ := utf8.DecodeRune(rest)
+	if isSeparator(next) {
+		return value, size
+	}
+
+	word := r.word()
+	value, size = leadingNumber(word)
+	if size == 0 || size < len(word) || r.failed() {
+		return notANumber, 0
+	}
+	return value, size
+}
+
+// leadingNumber parses the digits at the start of text. It stops short in a
+// number that is too long or too large.
+func leadingNumber(text []byte) (value, size int) {
+	for size < len(text) && isDigit(text[size]) && size < maxWord && value <= maxPrefix {
+		value = value*10 + int(text[size]-'0')
+		size++
+	}
+	return value, size
+}
+
+// refuse ends the reading with an error: the next word is not that field.
+func (r *reader) refuse(field string, min, max int) {
+	if r.err != nil {
+		return
+	}
+	word := r.word()
+	found := quote(string(word))
+	switch {
+	case r.failed():
+		found = fmt.Sprintf("unreadable (%v)", r.end)
+	case len(word) == 0:
+		found = "missing at the end of the input"
+	case len(word) > maxWord:
+		found += fmt.Sprintf(" (over %d bytes)", maxWord)
+	}
+	r.err = fmt.Errorf("line %d: %s is %s, want %d to %d", r.line, field, found, min, max)
+	r.text = nil
+}
+
+// word returns the next word, if any, and leaves it unread. It waits for the
+// word to end, unless it is too long even if its last bytes begin a separator.
+func (r *reader) word() []byte {
+	for r.more() {
+		size := bytes.IndexFunc(r.text, isSeparator)
+		if size >= 0 {
+			return r.text[:size]
+		}
+		if len(r.text) >= maxWord+utf8.UTFMax || !r.fill() {
+			return r.text
+		}
+	}
+	return nil
+}
 
 // more skips separators, counting lines, and reports whether a word follows.
 func (r *reader) more() bool {
 	line, afterCR := r.line, false
-	for r.err == nil && (len(r.text) > 0 || r.refill()) {
+	for r.err == nil {
+		if !utf8.FullRune(r.text) && r.fill() {
+			continue
+		}
+		if len(r.text) == 0 {
+			break
+		}
 		c, size := utf8.DecodeRune(r.text)
-		if isDigit(r.text[0]) || inWord(c) { // Asking for a digit first is quicker.
+		if !isSeparator(c) {
 			if line > r.line || r.lines == 0 {
-				r.line, r.lines = line, r.lines+1
+				r.line = line
+				r.lines++
 			}
 			return true
 		}
 		if c == '\r' || c == '\n' && !afterCR {
 			line++
 		}
-		r.text, afterCR = r.text[size:], c == '\r'
+		afterCR = c == '\r'
+		r.text = r.text[size:]
 	}
 	return false
 }
 
-// refill takes the next chunk, unless a failed read may have cut it short.
-func (r *reader) refill() bool {
-	if !r.chunks.Scan() || r.chunks.Err() != nil {
+// fill waits for more text, and reports whether any came.
+func (r *reader) fill() bool {
+	if r.end != nil {
 		return false
 	}
-	r.text = r.chunks.Bytes()
-	return true
+	unread := len(r.text)
+	r.source.Discard(r.source.Buffered() - unread)
+	_, r.end = r.source.Peek(unread + 1)
+	r.text, _ = r.source.Peek(r.source.Buffered())
+	return r.end == nil
 }
 
-// wholeWords is a bufio.SplitFunc that holds back an unfinished word, unless
-// it is too long even were its last bytes the start of a separator.
-func wholeWords(data []byte, atEOF bool) (advance int, chunk []byte, err error) {
-	if finished := bytes.TrimRightFunc(data, inWord); len(finished) > 0 {
-		chunk = finished
-	} else if atEOF && len(data) > 0 || len(data) >= maxWord+utf8.UTFMax {
-		chunk = data
+func (r *reader) failed() bool { return r.end != nil && r.end != io.EOF }
+func (r *reader) atEnd() bool  { return !r.more() && r.end == io.EOF }
+
+// stop ends the input with what has arrived.
+func (r *reader) stop() {
+	r.end = io.EOF
+	if r.more() && !utf8.FullRune(r.text) {
+		r.text = nil // Half a character is no word: it may begin a separator.
 	}
-	return len(chunk), chunk, nil
 }
 
-// inWord reports whether c is no separator. Category Cf is the invisible
-// characters, such as the byte-order mark, and 0x1a is Ctrl-Z.
-func inWord(c rune) bool {
-	return !(c == ',' || c == ';' || c == 0x1a || unicode.IsSpace(c) || unicode.Is(unicode.Cf, c))
+// dropRest reads the input to its end, if that is still to come.
+func (r *reader) dropRest() {
+	if r.end == nil {
+		io.Copy(ioutil.Discard, r.source)
+	}
+}
+
+// isSeparator reports whether c stands between words. Category Cf is the
+// invisible characters, such as the byte-order mark, and 0x1a is Ctrl-Z.
+func isSeparator(c rune) bool {
+	if '0' <= c && c <= '9' { // Shortcut: a digit needs no search of the tables.
+		return false
+	}
+	return c == ',' || c == ';' || c == 0x1a || unicode.IsSpace(c) || unicode.Is(unicode.Cf, c)
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isBlank(c byte) bool { return c == ' ' || c == ',' || c == ';' || c == '\t' } // the usual separators
-
-// word returns the word that the unread text starts with, if any.
-func (r *reader) word() string {
-	return string(r.text[:len(r.text)-len(bytes.TrimLeftFunc(r.text, inWord))])
-}
-
-// refuse ends the reading with an error: the next word is not that field.
-func (r *reader) refuse(field string, min, max int) {
-	found := quote(r.word())
-	if err := r.chunks.Err(); err != nil {
-		found = fmt.Sprintf("unreadable (%v)", err)
-	} else if r.word() == "" {
-		found = "missing at the end of the input"
-	} else if len(r.word()) > maxWord {
-		found += fmt.Sprintf(" (over %d bytes)", maxWord)
-	}
-	r.text, r.err = nil, fmt.Errorf("%s is %s, want %d to %d", field, found, min, max)
-}
 
 // quote returns the start of s, escaped so that it is safe to print. A NUL
 // counts against UTF-8, as it is how UTF-16 looks without a byte-order mark.

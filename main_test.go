@@ -22,6 +22,7 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // TestRules plays each testdata/NAME.in. The name states the rule, and
@@ -39,7 +40,6 @@ func TestRules(t *testing.T) {
 				t.Fatal(err)
 			}
 			compare(t, input, got)
-			check(t, input, got)
 		})
 	}
 }
@@ -66,11 +66,9 @@ type reference struct {
 	n, score, warnings     int
 	balls                  []int // row by row; 0 is empty
 	spawns, moves, crosses int   // landings that scored
-	seen, seenAtWarning    int   // words of input, in all and at the last warning
-	leftover               bool  // The last word seen follows record k.
+	end                    int   // where the last word read ends in the input
+	leftover               bool  // A word follows record k.
 }
-
-func (r *reference) warn() { r.warnings, r.seenAtWarning = r.warnings+1, r.seen }
 
 // on returns the cell at {x, y}.
 func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
@@ -78,7 +76,7 @@ func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
 // land drops a ball and reports whether it scored.
 func (r *reference) land(ball int, at [2]int) bool {
 	if *r.on(at) != 0 {
-		r.warn()
+		r.warnings++
 	}
 	*r.on(at) = ball
 	doomed, axes := map[[2]int]bool{}, map[int]bool{}
@@ -111,7 +109,7 @@ func (r *reference) move(from, to [2]int) {
 	ball := *r.on(from)
 	*r.on(from) = 0
 	if ball == 0 {
-		r.warn()
+		r.warnings++
 	} else if r.land(ball, to) {
 		r.moves++
 	}
@@ -124,13 +122,15 @@ var (
 
 // referenceRun plays input and reports whether it is a valid game.
 func referenceRun(input string) (r reference, ok bool) {
-	words := wordPattern.FindAllString(input, -1)
+	words := wordPattern.FindAllStringIndex(input, -1)
 	ok = true
 	take := func(low, high int) int {
-		if ok && r.seen < len(words) {
-			word := words[r.seen]
-			r.seen++
-			if v, err := strconv.ParseUint(word, 10, 31); err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
+		if ok && len(words) > 0 {
+			word := input[words[0][0]:words[0][1]]
+			r.end = words[0][1]
+			words = words[1:]
+			v, err := strconv.ParseUint(word, 10, 31)
+			if err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
 				return int(v)
 			}
 		}
@@ -150,10 +150,9 @@ func referenceRun(input string) (r reference, ok bool) {
 		}
 		r.move(from, to)
 	}
-	if ok && r.seen < len(words) {
-		r.seen++
-		r.warn()
+	if ok && len(words) > 0 && utf8.FullRuneInString(input[words[0][0]:]) {
 		r.leftover = true
+		r.warnings++
 	}
 	return r, ok
 }
@@ -186,21 +185,55 @@ func randomGame(rng *rand.Rand) string {
 	return b.String()
 }
 
-// compare fails the test unless got agrees with the reference on input.
+// firstSlip returns the hint for the first line of input that holds more or
+// fewer words than the statement gives it.
+func firstSlip(input string, n int) string {
+	parts := 0
+	for i, line := range lineEnd.Split(input, -1) {
+		found := len(wordPattern.FindAllString(line, -1))
+		if found == 0 {
+			continue
+		}
+		part, want := "a record of 7", 7
+		switch {
+		case parts == 0:
+			part, want = "n", 1
+		case parts <= n:
+			part, want = fmt.Sprint("a row of ", n), n
+		case parts == n+1:
+			part, want = "k", 1
+		}
+		if found < want {
+			return fmt.Sprintf("lines: line %d: warning: too few numbers for %s\n", i+1, part)
+		}
+		if found > want {
+			return fmt.Sprintf("lines: line %d: warning: too many numbers for %s\n", i+1, part)
+		}
+		parts++
+	}
+	return ""
+}
+
+// compare fails the test unless got agrees with the reference on input, however
+// the reads are cut. It allows only the right hint; other tests say when one is due.
 func compare(t *testing.T, input string, got result) reference {
 	t.Helper()
 	ref, ok := referenceRun(input)
-	hint := referenceHint(input, ref, ok)
-	if !strings.Contains(got.stderr, hint) {
-		t.Fatalf("got %#v, want the hint %q, on %q", got, hint, input)
+	slow := runOn(iotest.OneByteReader(strings.NewReader(input)))
+	if ref.leftover { // Read byte by byte, it never arrives.
+		expect(t, slow, runOn(strings.NewReader(input[:ref.end])))
+	} else {
+		expect(t, slow, got)
 	}
-	got.stderr = strings.Replace(got.stderr, hint, "", 1)
+	got.stderr = strings.Replace(got.stderr, firstSlip(input, ref.n), "", 1)
+	if strings.Contains(got.stderr, " numbers for ") {
+		t.Fatalf("got %#v, with a wrong or second hint, on %q", got, input)
+	}
 	messages := strings.Count(got.stderr, "\n")
 	if ok && (got.stdout != fmt.Sprintln(ref.score) || got.status != 0 || messages != ref.warnings) {
 		t.Fatalf("got %#v, want score %d and %d warnings, on\n%s", got, ref.score, ref.warnings, input)
 	}
-	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1 ||
-		strings.Contains(got.stderr, " numbers for ")) {
+	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1) {
 		t.Fatalf("got %#v, want one error, on %q", got, input)
 	}
 	return ref
@@ -394,8 +427,6 @@ func TestCaseIsTakenAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
-	const scoring = "1\n1 5 1 1 5 2 5\n"
-	const extra = "warning: ignoring input after record k, starting with "
 	for _, tt := range []struct{ name, records, stdout, stderr string }{
 		{"new ball on its own color", "1\n1 2 1 1 5 2 5\n", "0\n",
 			"line 8: warning: the new ball replaces the ball at (2,1)"},
@@ -411,17 +442,50 @@ func TestWarnings(t *testing.T) {
 			"line 8: warning: the new ball replaces the ball at (1,5)\nlines: line 8: warning: no ball to move at (2,4)"},
 		{"record over several lines", "1\n\n2\n3 3\n2 4\n1 1\n", "0\n",
 			"line 9: warning: too few numbers for a record of 7\nlines: line 9: warning: no ball to move at (2,4)"},
-		{"k too small", scoring + "2 3 3 3 3 4 4\n2 3 3 3 3 4 5\n", "10\n", "line 9: " + extra + `"2"`},
-		{"extra zero on the last line", "1\n1 5 1 1 5 2 5 0", "10\n",
-			"line 8: warning: too many numbers for a record of 7\nlines: line 8: " + extra + `"0"`},
-		{"extra one", scoring + "1\n", "10\n", "line 9: " + extra + `"1"`},
-		{"words after blank lines", scoring + "\n\nSample Output\n", "10\n", "line 11: " + extra + `"Sample"`},
-		{"input after Ctrl-Z", scoring + "\x1a7", "10\n", "line 9: " + extra + `"7"`},
-		{"binary tail", scoring + "\xff\x1b", "10\n", "line 9: " + extra + `"\xff\x1b" (not UTF-8 text)`},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			check(t, fourOnes+tt.records, result{tt.stdout, "lines: " + tt.stderr + "\n", 0})
 		})
+	}
+}
+
+// TestNothingIsReadAfterRecordK delivers a game and a tail in one read.
+func TestNothingIsReadAfterRecordK(t *testing.T) {
+	const game = fourOnes + "1\n1 5 1 1 5 2 5"
+	const hint = "lines: line 8: warning: too many numbers for a record of 7\n"
+	left := func(line int, word string) string {
+		return fmt.Sprintf("lines: line %d: warning: ignoring input after record k, starting with %s\n", line, word)
+	}
+	for _, tt := range []struct{ name, tail, stderr string }{
+		{"LF", "\n", ""},
+		{"CR", "\r", ""},
+		{"space", " ", ""},
+		{"non-breaking space", "\u00a0", ""},
+		{"blank lines", "\n\n \n", ""},
+		{"half of a separator", "\n\xe3\x80", ""},
+		{"k too small", "\n2 3 3 3 3 4 4\n2 3 3 3 3 4 5\n", left(9, `"2"`)},
+		{"unfinished zero on the last line", " 0", hint + left(8, `"0"`)},
+		{"extra one", "\n1\n", left(9, `"1"`)},
+		{"words after blank lines", "\n\n\nSample Output\n", left(11, `"Sample"`)},
+		{"input after Ctrl-Z", "\n\x1a7", left(9, `"7"`)},
+		{"binary tail", "\n\xff\x1b", left(9, `"\xff\x1b" (not UTF-8 text)`)},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			stdin := thenRead(game+tt.tail, func() error {
+				t.Error("there was a read after record k")
+				return io.EOF
+			})
+			expect(t, runOn(stdin), result{"10\n", tt.stderr, 0})
+		})
+	}
+}
+
+func TestSlowInputIsReadUpToTheSeparatorAfterRecordK(t *testing.T) {
+	const later = "9\n"
+	input := strings.NewReader(sample(t) + later)
+	expect(t, runOn(iotest.OneByteReader(input)), result{stdout: "20\n"})
+	if input.Len() != len(later) {
+		t.Errorf("%d bytes are unread, want %d", input.Len(), len(later))
 	}
 }
 
@@ -503,8 +567,8 @@ func TestNoOtherByteIsADigitOrASeparator(t *testing.T) {
 
 func TestSeparatorsAreWhiteSpaceAndInvisibleCharacters(t *testing.T) {
 	for c := rune(0); c <= unicode.MaxRune; c++ {
-		if want := wordPattern.MatchString(string(c)); inWord(c) != want {
-			t.Fatalf("inWord(%U) = %v, want %v", c, !want, want)
+		if want := !wordPattern.MatchString(string(c)); isSeparator(c) != want {
+			t.Fatalf("isSeparator(%U) = %v, want %v", c, !want, want)
 		}
 	}
 }
@@ -568,7 +632,9 @@ func TestFirstMessageNamesTheSlip(t *testing.T) {
 			if !strings.HasPrefix(got.stderr, "lines: "+tt.hint+"\nlines: ") || strings.Count(got.stderr, " numbers for ") != 1 {
 				t.Errorf("want %q, once and first, in\n%s", tt.hint, got.stderr)
 			}
-			check(t, strings.ReplaceAll(tt.input, "\n", ",\r\n"), got)
+			saved := strings.ReplaceAll(tt.input, "\n", ",\r\n")
+			expect(t, runOn(strings.NewReader(saved)), got)
+			compare(t, saved, got)
 		})
 	}
 }
@@ -622,55 +688,20 @@ func TestGameOnOneLineGetsNoHint(t *testing.T) {
 		"2 2 3 3 3 3 5 4\n":  {"", "line 2: k is 2 but there is 1 record", 1},
 	} {
 		want.stderr = "lines: " + want.stderr + "\n"
-		check(t, grid+records, want)
+		expect(t, runOn(strings.NewReader(grid+records)), want)
+		compare(t, grid+records, want)
 	}
 }
 
-// referenceHint returns the hint that input earns, or "". Where the program
-// watches line breaks as they pass, this works from the line of every word.
-func referenceHint(input string, ref reference, ok bool) string {
-	var lineOf []int
-	for i, line := range lineEnd.Split(input, -1) {
-		for range wordPattern.FindAllString(line, -1) {
-			lineOf = append(lineOf, i+1)
-		}
-	}
-	n, k := ref.n, 1+ref.n*ref.n // k is the index of that word.
-	linesOf := func(words []int) int {
-		distinct := map[int]bool{}
-		for _, line := range words {
-			distinct[line] = true
-		}
-		return len(distinct)
-	}
-	seen, inGame := ref.seenAtWarning, ref.seenAtWarning // words, at the last message
-	switch {
-	case !ok:
-		seen, inGame = ref.seen, ref.seen
-	case ref.leftover:
-		inGame--
-	case seen == 0 && lineOf[0] < lineOf[1] && linesOf(lineOf[1:k]) == n:
-		seen, inGame = k, k
-	}
-	if linesOf(lineOf[:inGame]) < 2 {
-		return ""
-	}
-	for i := 0; i+1 < seen; i++ {
-		part, last := "a record of 7", (i-k)%7 == 0
-		switch {
-		case i == 0:
-			part, last = "n", true
-		case i < k:
-			part, last = fmt.Sprint("a row of ", n), i%n == 0
-		case i == k:
-			part = "k"
-		}
-		if last != (lineOf[i] < lineOf[i+1]) {
-			amount := map[bool]string{true: "many", false: "few"}[last]
-			return fmt.Sprintf("lines: line %d: warning: too %s numbers for %s\n", lineOf[i], amount, part)
-		}
-	}
-	return ""
+func TestHintWaitsForTheNextMessage(t *testing.T) {
+	const (
+		warns = "2 1 5 1 5 1 5\n"
+		split = "2 3 3\n3 3 4 4\n"
+		ball  = "lines: line %d: warning: the new ball replaces the ball at (1,5)\n"
+		hint  = "lines: line 9: warning: too few numbers for a record of 7\n"
+	)
+	check(t, fourOnes+"2\n"+warns+split, result{"0\n", fmt.Sprintf(ball, 8), 0})
+	check(t, fourOnes+"4\n"+warns+split+warns+warns, result{"0\n", fmt.Sprintf(ball+hint+ball+ball, 8, 11, 12), 0})
 }
 
 func TestRandomLayoutsMatchTheReference(t *testing.T) {
@@ -729,9 +760,9 @@ func TestFailedRead(t *testing.T) {
 			expect(t, runOn(stdin), result{"", "lines: " + tt.stderr + "\n", 1})
 		})
 	}
-	t.Run("after the last record", func(t *testing.T) {
+	t.Run("along with the last record", func(t *testing.T) {
 		stdin := thenRead(sample(t), func() error { return errors.New("disk fault") })
-		expect(t, runOn(stdin), result{stdout: "20\n"})
+		expect(t, runOn(iotest.DataErrReader(stdin)), result{stdout: "20\n"})
 	})
 }
 
@@ -739,7 +770,7 @@ func TestFailedWrite(t *testing.T) {
 	full := writerFunc(func([]byte) (int, error) { return 0, errors.New("disk full") })
 	t.Run("score", func(t *testing.T) {
 		var stderr strings.Builder
-		status := run(nil, strings.NewReader(sample(t)+"9"), full, &stderr)
+		status := run(nil, strings.NewReader(sample(t)), full, &stderr)
 		expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
 	})
 	t.Run("score of a game with a slip", func(t *testing.T) {
@@ -754,82 +785,41 @@ func TestFailedWrite(t *testing.T) {
 	})
 }
 
-// setPatience changes, for one test, how long open input is waited for.
-func setPatience(t *testing.T, d time.Duration) {
-	saved := patience
-	patience = d
-	t.Cleanup(func() { patience = saved })
-}
+const xIsNoSize = `lines: line 1: board size n is "x", want 5 to 1000` + "\n"
 
-// tempFile returns a regular file that holds text, open for reading.
-func tempFile(t *testing.T, text string) *os.File {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "game.in")
-	if err := os.WriteFile(path, []byte(text), 0600); err != nil {
-		t.Fatal(err)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { file.Close() })
-	return file
-}
-
-const (
-	nineIsLeft = `lines: line 15: warning: ignoring input after record k, starting with "9"` + "\n"
-	xIsNoSize  = `lines: line 1: board size n is "x", want 5 to 1000` + "\n"
-)
-
-func TestInputThatNeverEndsIsLeft(t *testing.T) {
-	setPatience(t, time.Millisecond)
+func TestRefusedInputThatNeverEndsIsLeft(t *testing.T) {
+	defer func(saved time.Duration) { patience = saved }(patience)
+	patience = time.Millisecond
 	testOver := make(chan struct{})
 	defer close(testOver)
-	silence := readerFunc(func([]byte) (int, error) {
+	silence := func([]byte) (int, error) {
 		<-testOver
 		return 0, io.EOF
-	})
-	flood := func(text string) readerFunc {
-		return func(p []byte) (int, error) {
-			select {
-			case <-testOver:
-				return 0, io.EOF
-			default:
-				return copy(p, text), nil
-			}
+	}
+	flood := func(p []byte) (int, error) {
+		select {
+		case <-testOver:
+			return 0, io.EOF
+		default:
+			return copy(p, "y\n"), nil
 		}
 	}
-	for _, tt := range []struct {
-		name, input string
-		rest        io.Reader
-		want        result
-	}{
-		{"silence after the score", sample(t), silence, result{stdout: "20\n"}},
-		{"silence after a CR", strings.ReplaceAll(sample(t), "\n", "\r"), silence, result{stdout: "20\n"}},
-		{"silence after a space", strings.ReplaceAll(sample(t), "\n", " "), silence, result{stdout: "20\n"}},
-		{"silence after an error", "x\n", silence, result{"", xIsNoSize, 1}},
-		{"blank lines after the score", sample(t), flood("\n"), result{stdout: "20\n"}},
-		{"words after an error", "x\n", flood("y\n"), result{"", xIsNoSize, 1}},
-	} {
-		t.Run(tt.name, func(t *testing.T) {
-			expect(t, runOn(io.MultiReader(strings.NewReader(tt.input), tt.rest)), tt.want)
-		})
+	for _, rest := range []readerFunc{silence, flood} {
+		expect(t, runOn(io.MultiReader(strings.NewReader("x\n"), rest)), result{"", xIsNoSize, 1})
 	}
 }
 
-func TestRestOfAPasteIsDropped(t *testing.T) {
-	rest := strings.Repeat("9\n", 100000) + strings.Repeat("x", 100000)
-	for start, want := range map[string]result{sample(t): {"20\n", nineIsLeft, 0}, "x\n": {"", xIsNoSize, 1}} {
-		paste := strings.NewReader(start + rest)
-		if expect(t, runOn(paste), want); paste.Len() > 0 {
-			t.Errorf("after %.20q, %d bytes are left for the shell", start, paste.Len())
-		}
+func TestRestOfARefusedPasteIsDropped(t *testing.T) {
+	paste := strings.NewReader("x\n" + strings.Repeat("9\n", 100000) + strings.Repeat("x", 100000))
+	expect(t, runOn(paste), result{"", xIsNoSize, 1})
+	if paste.Len() > 0 {
+		t.Errorf("%d bytes are left for the shell", paste.Len())
 	}
 }
 
 // A terminal can be read again after Ctrl-D, and would then wait.
 func TestInputThatHasEndedIsNotReadAgain(t *testing.T) {
-	for _, input := range []string{"", "5\n0", sample(t), strings.TrimSpace(sample(t)), sample(t) + "9"} {
+	for _, input := range []string{"", "x\n", "5\n0", fourOnes + "1\n", strings.TrimSpace(sample(t))} {
 		typed, ends := strings.NewReader(input), 0
 		runOn(readerFunc(func(p []byte) (int, error) {
 			if typed.Len() == 0 {
@@ -843,51 +833,29 @@ func TestInputThatHasEndedIsNotReadAgain(t *testing.T) {
 	}
 }
 
-func TestRegularFileIsReadToItsNextWordWithNoTimer(t *testing.T) {
-	setPatience(t, 0)
-	file := tempFile(t, sample(t)+strings.Repeat(" ", 1<<20)+strings.Repeat("9\n", 1<<20))
-	expect(t, runOn(file), result{"20\n", nineIsLeft, 0})
-	if rest, _ := io.ReadAll(file); len(rest) == 0 {
-		t.Error("the whole file was read")
-	}
-	expect(t, runOn(tempFile(t, "x\n9\n")), result{"", xIsNoSize, 1})
-}
-
-func TestMessagesAppearBeforeEachWait(t *testing.T) {
+func TestMessagesAppearBeforeEachWaitAndTheScoreLast(t *testing.T) {
 	var screen strings.Builder
 	wait := func() error {
 		screen.WriteString("(wait)\n")
 		return io.EOF
 	}
-	stdin := io.MultiReader(thenRead(fourOnes+"2\n2 3 3 4 4 5 4\n", wait), thenRead("2 3 4 3 4 4 4\n", wait), thenRead("9\n", wait))
+	stdin := io.MultiReader(thenRead(fourOnes+"2\n2 3 3 4 4 5 4\n", wait), thenRead("2 3 4 3 4 1 1\n9\n", wait))
 	status := run([]string{"-trace"}, stdin, &screen, &screen)
 	expect(t, result{withoutPictures(screen.String()), "", status}, result{stdout: `turn 1: 2 appears at (3,3)
 turn 1: nothing moves from (4,4) to (5,4)
 lines: line 8: warning: no ball to move at (4,4)
 (wait)
 turn 2: 2 appears at (3,4)
-turn 2: 2 moves from (3,4) to (4,4)
-0
-(wait)
+turn 2: 2 moves from (3,4) to (1,1)
+lines: line 9: warning: the moved ball replaces the ball at (1,1)
 lines: line 10: warning: ignoring input after record k, starting with "9"
-(wait)
+0
 `})
 }
 
 // withoutPictures drops the pictures of the board from a trace.
 func withoutPictures(trace string) string {
 	return regexp.MustCompile(`(?m)^(the board as .*|\d* +[.*\d ]+)\n`).ReplaceAllString(trace, "")
-}
-
-func TestScoreFollowsWarningsAndDoesNotWaitForTheEnd(t *testing.T) {
-	var screen strings.Builder
-	stdin := thenRead(fourOnes+"1\n1 5 1 3 3 4 4\n", func() error {
-		screen.WriteString("(pipe closes)")
-		return io.EOF
-	})
-	status := run(nil, stdin, &screen, &screen)
-	want := "lines: line 8: warning: no ball to move at (3,3)\n10\n(pipe closes)"
-	expect(t, result{screen.String(), "", status}, result{stdout: want})
 }
 
 // TestMain lets the tests start their own binary as the command. Run in
@@ -900,63 +868,38 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var defaultPatience = patience
-
-func TestPatienceIsATenthOfASecond(t *testing.T) {
-	if defaultPatience != 100*time.Millisecond {
-		t.Errorf("patience is %v", defaultPatience)
-	}
-}
-
-// runProcess runs the command as a process. If stderr is nil, it is collected.
-func runProcess(t *testing.T, stdin, stderr *os.File, args ...string) result {
+// runProcess runs the command as a process, on a pipe that stays open.
+func runProcess(t *testing.T, input string, args ...string) result {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out, log strings.Builder
-	cmd := exec.Command(self, args...)
-	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &out, &log
-	if stderr != nil {
-		cmd.Stderr = stderr
-	}
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		t.Fatal(err)
-	}
-	return result{out.String(), log.String(), cmd.ProcessState.ExitCode()}
-}
-
-func newPipe(t *testing.T) (r, w *os.File) {
-	t.Helper()
 	r, w, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { r.Close(); w.Close() })
-	return r, w
+	defer r.Close()
+	defer w.Close()
+	io.WriteString(w, input)
+	var stdout, stderr strings.Builder
+	cmd := exec.Command(self, args...)
+	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = r, &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
-func TestProcessGetsTheRealArgumentsAndStreams(t *testing.T) {
-	for _, tt := range []struct {
-		input string
-		args  []string
-	}{{sample(t), nil}, {sample(t) + "9", nil}, {"x", nil}, {"", []string{"-x"}}} {
-		expect(t, runProcess(t, tempFile(t, tt.input), nil, tt.args...), runOn(strings.NewReader(tt.input), tt.args...))
+func TestProcessGetsTheRealStreamsAndExitsWhileItsPipeIsOpen(t *testing.T) {
+	for _, input := range []string{sample(t), sample(t) + "9", "x\n"} {
+		expect(t, runProcess(t, input), runOn(strings.NewReader(input)))
 	}
 }
 
-func TestProcessExitsWhileItsPipeIsOpen(t *testing.T) {
-	r, w := newPipe(t)
-	io.WriteString(w, sample(t))
-	expect(t, runProcess(t, r, nil), result{stdout: "20\n"})
-}
-
-func TestProcessThatScoredSurvivesAClosedLog(t *testing.T) {
-	r, w := newPipe(t)
-	r.Close()
-	expect(t, runProcess(t, tempFile(t, sample(t)+"9\n"), w), result{stdout: "20\n"})
+func TestProcessGetsTheRealArguments(t *testing.T) {
+	expect(t, runProcess(t, "", "-x"), runOn(strings.NewReader(""), "-x"))
 }
 
 func TestArguments(t *testing.T) {
@@ -1141,7 +1084,6 @@ func FuzzRun(f *testing.F) {
 				t.Errorf("long message: %q", message)
 			}
 		}
-		expect(t, runOn(iotest.OneByteReader(strings.NewReader(input))), got)
 	})
 }
 
