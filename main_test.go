@@ -1,5 +1,5 @@
-// The rules come first: the cases in testdata, then a reference solver and the
-// random games that it judges. Input, streams, the trace and speed follow.
+// The tests come first: rules, input, streams, the trace and speed. Their
+// helpers follow, from the type result on, with the reference solver among them.
 
 package main
 
@@ -44,201 +44,6 @@ func TestRules(t *testing.T) {
 	}
 }
 
-// judge compares the result of the case at path with the text of its .out file.
-func judge(path string, got result, out string) error {
-	want := strings.Join(wordPattern.FindAllString(out, -1), " ")
-	if _, err := strconv.Atoi(want); err != nil {
-		return fmt.Errorf("%s: its .out file holds %s, want one number", path, quote(want))
-	}
-	if got.status != 0 {
-		return fmt.Errorf("%s has no score, want %s:\n%s", path, want, got.stderr)
-	}
-	if got.stdout != want+"\n" {
-		return fmt.Errorf("%s scores %s, want %s", path, strings.TrimSpace(got.stdout), want)
-	}
-	return nil
-}
-
-// A reference is the slow, plain solver that the program is compared with. It
-// shares no code with main.go: where the board walks out from a ball, the
-// reference tries every stretch of the ball's row and column.
-type reference struct {
-	n, score, warnings     int
-	balls                  []int // row by row; 0 is empty
-	spawns, moves, crosses int   // landings that scored
-	end                    int   // where the last word read ends in the input
-	leftover               bool  // A word follows record k.
-}
-
-// on returns the cell at {x, y}.
-func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
-
-// land drops a ball and reports whether it scored.
-func (r *reference) land(ball int, at [2]int) bool {
-	if *r.on(at) != 0 {
-		r.warnings++
-	}
-	*r.on(at) = ball
-	doomed, axes := map[[2]int]bool{}, map[int]bool{}
-	for axis := range at {
-		for first := 1; first <= at[axis]; first++ {
-			var stretch [][2]int
-			p := at
-			for p[axis] = first; p[axis] <= r.n && *r.on(p) == ball; p[axis]++ {
-				stretch = append(stretch, p)
-			}
-			if len(stretch) >= 5 && p[axis] > at[axis] {
-				axes[axis] = true
-				for _, q := range stretch {
-					doomed[q] = true
-				}
-			}
-		}
-	}
-	for p := range doomed {
-		*r.on(p) = 0
-	}
-	r.score += 2 * len(doomed)
-	if len(axes) == 2 {
-		r.crosses++
-	}
-	return len(doomed) > 0
-}
-
-func (r *reference) move(from, to [2]int) {
-	ball := *r.on(from)
-	*r.on(from) = 0
-	if ball == 0 {
-		r.warnings++
-	} else if r.land(ball, to) {
-		r.moves++
-	}
-}
-
-var (
-	wordPattern = regexp.MustCompile(`[^\s\v\x85\pZ\p{Cf},;\x1a]+`)
-	lineEnd     = regexp.MustCompile(`\r\n|\r|\n`)
-)
-
-// referenceRun plays input and reports whether it is a valid game.
-func referenceRun(input string) (r reference, ok bool) {
-	words := wordPattern.FindAllStringIndex(input, -1)
-	ok = true
-	take := func(low, high int) int {
-		if ok && len(words) > 0 {
-			word := input[words[0][0]:words[0][1]]
-			r.end = words[0][1]
-			words = words[1:]
-			v, err := strconv.ParseUint(word, 10, 31)
-			if err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
-				return int(v)
-			}
-		}
-		ok = false
-		return low
-	}
-	r.n = take(5, 1000)
-	r.balls = make([]int, r.n*r.n)
-	for i := 0; ok && i < r.n*r.n; i++ {
-		r.balls[i] = take(0, 9)
-	}
-	place := func() [2]int { return [2]int{take(1, r.n), take(1, r.n)} }
-	for k := take(1, 1000000); ok && k > 0; k-- {
-		ball, at, from, to := take(1, 9), place(), place(), place()
-		if r.land(ball, at) {
-			r.spawns++
-		}
-		r.move(from, to)
-	}
-	if ok && len(words) > 0 && utf8.FullRuneInString(input[words[0][0]:]) {
-		r.leftover = true
-		r.warnings++
-	}
-	return r, ok
-}
-
-// randomGame returns a game with few colors on a dense board, so that it often
-// scores. Its records are well formed but need not be possible.
-func randomGame(rng *rand.Rand) string {
-	n, k, colors := 5+rng.Intn(5), 1+rng.Intn(30), 1+rng.Intn(3)
-	if rng.Intn(20) == 0 {
-		n = 25
-	}
-	palette := rng.Perm(9)[:colors]
-	ball := func() int { return 1 + palette[rng.Intn(colors)] }
-	var b bytes.Buffer
-	fmt.Fprintln(&b, n)
-	for y := 0; y < n; y++ {
-		for x := 0; x < n; x++ {
-			fmt.Fprintf(&b, "%d ", ball()*[]int{0, 1, 1, 1, 1, 1}[rng.Intn(6)])
-		}
-		fmt.Fprintln(&b)
-	}
-	fmt.Fprintln(&b, k)
-	for ; k > 0; k-- {
-		fmt.Fprint(&b, ball())
-		for i := 0; i < 6; i++ {
-			fmt.Fprint(&b, " ", 1+rng.Intn(n))
-		}
-		fmt.Fprintln(&b)
-	}
-	return b.String()
-}
-
-// firstSlip returns the hint for the first line of input that holds more or
-// fewer words than the statement gives it.
-func firstSlip(input string, n int) string {
-	parts := 0
-	for i, line := range lineEnd.Split(input, -1) {
-		found := len(wordPattern.FindAllString(line, -1))
-		if found == 0 {
-			continue
-		}
-		part, want := "a record of 7", 7
-		switch {
-		case parts == 0:
-			part, want = "n", 1
-		case parts <= n:
-			part, want = fmt.Sprint("a row of ", n), n
-		case parts == n+1:
-			part, want = "k", 1
-		}
-		if found < want {
-			return fmt.Sprintf("lines: line %d: warning: too few numbers for %s\n", i+1, part)
-		}
-		if found > want {
-			return fmt.Sprintf("lines: line %d: warning: too many numbers for %s\n", i+1, part)
-		}
-		parts++
-	}
-	return ""
-}
-
-// compare fails the test unless got agrees with the reference on input, however
-// the reads are cut. It allows only the right hint; other tests say when one is due.
-func compare(t *testing.T, input string, got result) reference {
-	t.Helper()
-	ref, ok := referenceRun(input)
-	slow := runOn(iotest.OneByteReader(strings.NewReader(input)))
-	if ref.leftover { // Read byte by byte, it never arrives.
-		expect(t, slow, runOn(strings.NewReader(input[:ref.end])))
-	} else {
-		expect(t, slow, got)
-	}
-	got.stderr = strings.Replace(got.stderr, firstSlip(input, ref.n), "", 1)
-	if strings.Contains(got.stderr, " numbers for ") {
-		t.Fatalf("got %#v, with a wrong or second hint, on %q", got, input)
-	}
-	messages := strings.Count(got.stderr, "\n")
-	if ok && (got.stdout != fmt.Sprintln(ref.score) || got.status != 0 || messages != ref.warnings) {
-		t.Fatalf("got %#v, want score %d and %d warnings, on\n%s", got, ref.score, ref.warnings, input)
-	}
-	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1) {
-		t.Fatalf("got %#v, want one error, on %q", got, input)
-	}
-	return ref
-}
-
 func TestRandomGamesMatchTheReference(t *testing.T) {
 	rng := rand.New(rand.NewSource(1))
 	var spawns, moves, crosses int
@@ -280,14 +85,6 @@ func TestDiagonalsTakeTwoMoreAxes(t *testing.T) {
 `, result{stdout: fmt.Sprintln(2 * (5 + 5 - 1))})
 }
 
-// fourOnesBoard returns the board that fourOnes shows.
-func fourOnesBoard() *board {
-	b := newBoard(5)
-	copy(b.row(1), []color{1, 1, 1, 1, 0})
-	copy(b.row(5), []color{8, 0, 0, 0, 9})
-	return b
-}
-
 func TestAMoveSaysWhatHappened(t *testing.T) {
 	b := fourOnesBoard()
 	*b.at(cell{5, 1}) = 2
@@ -313,58 +110,6 @@ func TestAnEmptyCellIsInNoRun(t *testing.T) {
 	if runs := fourOnesBoard().appendRuns(nil, cell{3, 3}); len(runs) > 0 {
 		t.Errorf("got %v", runs)
 	}
-}
-
-// A result is all that a user sees of one run.
-type result struct {
-	stdout, stderr string
-	status         int
-}
-
-func runOn(stdin io.Reader, args ...string) result {
-	var stdout, stderr strings.Builder
-	status := run(args, stdin, &stdout, &stderr)
-	return result{stdout.String(), stderr.String(), status}
-}
-
-func expect(t *testing.T, got, want result) {
-	t.Helper()
-	if got != want {
-		t.Errorf("\n got %#v\nwant %#v", got, want)
-	}
-}
-
-// check runs input as a file delivers it and as the slowest pipe does.
-func check(t *testing.T, input string, want result, args ...string) {
-	t.Helper()
-	expect(t, runOn(strings.NewReader(input), args...), want)
-	expect(t, runOn(iotest.OneByteReader(strings.NewReader(input)), args...), want)
-}
-
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
-// sample is the statement's game: 14 lines that score 20.
-func sample(t testing.TB) string { return readFile(t, "testdata/sample.in") }
-
-// fourOnes is lines 1 to 6 of a game: a ball of color 1 on (5,1) scores 10.
-const fourOnes = `5
-1 1 1 1 0
-0 0 0 0 0
-0 0 0 0 0
-0 0 0 0 0
-8 0 0 0 9
-`
-
-// emptyGrid returns n and a grid with no balls, on n+1 lines.
-func emptyGrid(n int) string {
-	return fmt.Sprintln(n) + strings.Repeat(strings.Repeat("0 ", n)+"\n", n)
 }
 
 func TestInputForms(t *testing.T) {
@@ -489,15 +234,6 @@ func TestSlowInputIsReadUpToTheSeparatorAfterRecordK(t *testing.T) {
 	}
 }
 
-// asUTF16 encodes s as PowerShell's ">" does, less the BOM.
-func asUTF16(s string) string {
-	var b []byte
-	for _, unit := range utf16.Encode([]rune(s)) {
-		b = append(b, byte(unit), byte(unit>>8))
-	}
-	return string(b)
-}
-
 func TestErrors(t *testing.T) {
 	const missing = "is missing at the end of the input"
 	const badSize = `line 1: board size n is %s, want 5 to 1000`
@@ -601,13 +337,6 @@ func TestLineNumbers(t *testing.T) {
 	}
 }
 
-// editLine returns text with the given line, counted from 1, replaced.
-func editLine(text string, line int, replacement string) string {
-	lines := strings.Split(text, "\n")
-	lines[line-1] = replacement
-	return strings.Join(lines, "\n")
-}
-
 func TestFirstMessageNamesTheSlip(t *testing.T) {
 	const row = "0 0 0 0 0 0 3"
 	edit := func(line int, replacement string) string { return editLine(sample(t), line, replacement) }
@@ -670,7 +399,8 @@ func TestOnlyAnUnevenGridOnNLinesGetsAHintByItself(t *testing.T) {
 	for perLine := 1; perLine <= 60; perLine++ { // as an editor wraps a long line, n included
 		var wrapped strings.Builder
 		for i, word := range strings.Fields(sample(t)) {
-			if wrapped.WriteString(word + " "); (i+1)%perLine == 0 {
+			wrapped.WriteString(word + " ")
+			if (i+1)%perLine == 0 {
 				wrapped.WriteString("\n")
 			}
 		}
@@ -723,20 +453,6 @@ func TestRandomLayoutsMatchTheReference(t *testing.T) {
 	}
 }
 
-// readerFunc and writerFunc make streams that misbehave or keep watch.
-type (
-	readerFunc func([]byte) (int, error)
-	writerFunc func([]byte) (int, error)
-)
-
-func (f readerFunc) Read(p []byte) (int, error)  { return f(p) }
-func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
-
-// thenRead delivers input, then calls f if asked for more.
-func thenRead(input string, f func() error) io.Reader {
-	return io.MultiReader(strings.NewReader(input), readerFunc(func([]byte) (int, error) { return 0, f() }))
-}
-
 func TestEndlessWordIsRefusedAtOnce(t *testing.T) {
 	for char, found := range map[string]string{
 		"0":    `"` + strings.Repeat("0", 20) + `"... (over 100 bytes)`,
@@ -784,8 +500,6 @@ func TestFailedWrite(t *testing.T) {
 		expect(t, result{stdout.String(), "", status}, result{stdout: "10\n"})
 	})
 }
-
-const xIsNoSize = `lines: line 1: board size n is "x", want 5 to 1000` + "\n"
 
 func TestRefusedInputThatNeverEndsIsLeft(t *testing.T) {
 	defer func(saved time.Duration) { patience = saved }(patience)
@@ -851,45 +565,6 @@ lines: line 9: warning: the moved ball replaces the ball at (1,1)
 lines: line 10: warning: ignoring input after record k, starting with "9"
 0
 `})
-}
-
-// withoutPictures drops the pictures of the board from a trace.
-func withoutPictures(trace string) string {
-	return regexp.MustCompile(`(?m)^(the board as .*|\d* +[.*\d ]+)\n`).ReplaceAllString(trace, "")
-}
-
-// TestMain lets the tests start their own binary as the command. Run in
-// process, the command is made so patient that no machine is too slow for it.
-func TestMain(m *testing.M) {
-	if os.Getenv("LINES_TEST_AS_COMMAND") != "" {
-		main()
-	}
-	patience = time.Hour
-	os.Exit(m.Run())
-}
-
-// runProcess runs the command as a process, on a pipe that stays open.
-func runProcess(t *testing.T, input string, args ...string) result {
-	t.Helper()
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, w, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer r.Close()
-	defer w.Close()
-	io.WriteString(w, input)
-	var stdout, stderr strings.Builder
-	cmd := exec.Command(self, args...)
-	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = r, &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		t.Fatal(err)
-	}
-	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
 func TestProcessGetsTheRealStreamsAndExitsWhileItsPipeIsOpen(t *testing.T) {
@@ -1087,6 +762,386 @@ func FuzzRun(f *testing.F) {
 	})
 }
 
+func TestLegalGameIsSilentAndAllocatesNothingPerRecord(t *testing.T) {
+	allocations := func(k int) float64 {
+		input, score := legalGame(100, k)
+		check(t, input, result{stdout: fmt.Sprintln(score)})
+		return testing.AllocsPerRun(5, func() { run(nil, strings.NewReader(input), io.Discard, io.Discard) })
+	}
+	// Printing a large score may cost an allocation or two that a small one does not.
+	if short, long := allocations(1), allocations(2000); short > 50 || long > short+5 {
+		t.Errorf("%v allocations for one record and %v for 2000", short, long)
+	}
+}
+
+// BenchmarkGame times the command beside the usual ways to read numbers.
+func BenchmarkGame(b *testing.B) {
+	solvers := []struct {
+		name  string
+		solve func(io.Reader, io.Writer)
+	}{
+		{"lines", func(r io.Reader, w io.Writer) { run(nil, r, w, w) }},
+		{"Scanner", func(r io.Reader, w io.Writer) {
+			words := bufio.NewScanner(r)
+			words.Split(bufio.ScanWords)
+			fmt.Fprintln(w, playUnchecked(func() int {
+				words.Scan()
+				v, _ := strconv.Atoi(words.Text())
+				return v
+			}))
+		}},
+		{"Fscan", func(r io.Reader, w io.Writer) {
+			in, v := bufio.NewReader(r), 0
+			fmt.Fprintln(w, playUnchecked(func() int {
+				fmt.Fscan(in, &v)
+				return v
+			}))
+		}},
+	}
+	for _, size := range []struct{ n, k int }{{25, 30}, {1000, 100000}} {
+		input, score := legalGame(size.n, size.k)
+		want := fmt.Sprintln(score)
+		for _, s := range solvers {
+			b.Run(fmt.Sprintf("n=%d,k=%d/%s", size.n, size.k, s.name), func(b *testing.B) {
+				b.ReportAllocs()
+				for i := 0; i < b.N; i++ {
+					var out strings.Builder
+					s.solve(strings.NewReader(input), &out)
+					if out.String() != want {
+						b.Fatalf("got %q, want %q", out.String(), want)
+					}
+				}
+			})
+		}
+	}
+}
+
+// A result is all that a user sees of one run.
+type result struct {
+	stdout, stderr string
+	status         int
+}
+
+func runOn(stdin io.Reader, args ...string) result {
+	var stdout, stderr strings.Builder
+	status := run(args, stdin, &stdout, &stderr)
+	return result{stdout.String(), stderr.String(), status}
+}
+
+func expect(t *testing.T, got, want result) {
+	t.Helper()
+	if got != want {
+		t.Errorf("\n got %#v\nwant %#v", got, want)
+	}
+}
+
+// check runs input as a file delivers it and as the slowest pipe does.
+func check(t *testing.T, input string, want result, args ...string) {
+	t.Helper()
+	expect(t, runOn(strings.NewReader(input), args...), want)
+	expect(t, runOn(iotest.OneByteReader(strings.NewReader(input)), args...), want)
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// sample is the statement's game: 14 lines that score 20.
+func sample(t testing.TB) string { return readFile(t, "testdata/sample.in") }
+
+// fourOnes is lines 1 to 6 of a game: a ball of color 1 on (5,1) scores 10.
+const fourOnes = `5
+1 1 1 1 0
+0 0 0 0 0
+0 0 0 0 0
+0 0 0 0 0
+8 0 0 0 9
+`
+
+// emptyGrid returns n and a grid with no balls, on n+1 lines.
+func emptyGrid(n int) string {
+	return fmt.Sprintln(n) + strings.Repeat(strings.Repeat("0 ", n)+"\n", n)
+}
+
+// fourOnesBoard returns the board that fourOnes shows.
+func fourOnesBoard() *board {
+	b := newBoard(5)
+	copy(b.row(1), []color{1, 1, 1, 1, 0})
+	copy(b.row(5), []color{8, 0, 0, 0, 9})
+	return b
+}
+
+const xIsNoSize = `lines: line 1: board size n is "x", want 5 to 1000` + "\n"
+
+// editLine returns text with the given line, counted from 1, replaced.
+func editLine(text string, line int, replacement string) string {
+	lines := strings.Split(text, "\n")
+	lines[line-1] = replacement
+	return strings.Join(lines, "\n")
+}
+
+// asUTF16 encodes s as PowerShell's ">" does, less the BOM.
+func asUTF16(s string) string {
+	var b []byte
+	for _, unit := range utf16.Encode([]rune(s)) {
+		b = append(b, byte(unit), byte(unit>>8))
+	}
+	return string(b)
+}
+
+// withoutPictures drops the pictures of the board from a trace.
+func withoutPictures(trace string) string {
+	return regexp.MustCompile(`(?m)^(the board as .*|\d* +[.*\d ]+)\n`).ReplaceAllString(trace, "")
+}
+
+// readerFunc and writerFunc make streams that misbehave or keep watch.
+type (
+	readerFunc func([]byte) (int, error)
+	writerFunc func([]byte) (int, error)
+)
+
+func (f readerFunc) Read(p []byte) (int, error)  { return f(p) }
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+// thenRead delivers input, then calls f if asked for more.
+func thenRead(input string, f func() error) io.Reader {
+	return io.MultiReader(strings.NewReader(input), readerFunc(func([]byte) (int, error) { return 0, f() }))
+}
+
+// TestMain lets the tests start their own binary as the command. Run in
+// process, the command is made so patient that no machine is too slow for it.
+func TestMain(m *testing.M) {
+	if os.Getenv("LINES_TEST_AS_COMMAND") != "" {
+		main()
+	}
+	patience = time.Hour
+	os.Exit(m.Run())
+}
+
+// runProcess runs the command as a process, on a pipe that stays open.
+func runProcess(t *testing.T, input string, args ...string) result {
+	t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	defer w.Close()
+	io.WriteString(w, input)
+	var stdout, stderr strings.Builder
+	cmd := exec.Command(self, args...)
+	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = r, &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// judge compares the result of the case at path with the text of its .out file.
+func judge(path string, got result, out string) error {
+	want := strings.Join(wordPattern.FindAllString(out, -1), " ")
+	if _, err := strconv.Atoi(want); err != nil {
+		return fmt.Errorf("%s: its .out file holds %s, want one number", path, quote(want))
+	}
+	if got.status != 0 {
+		return fmt.Errorf("%s has no score, want %s:\n%s", path, want, got.stderr)
+	}
+	if got.stdout != want+"\n" {
+		return fmt.Errorf("%s scores %s, want %s", path, strings.TrimSpace(got.stdout), want)
+	}
+	return nil
+}
+
+// A reference is the slow, plain solver that the program is compared with. It
+// shares no code with main.go: where the board walks out from a ball, the
+// reference tries every stretch of the ball's row and column.
+type reference struct {
+	n, score, warnings     int
+	balls                  []int // row by row; 0 is empty
+	spawns, moves, crosses int   // landings that scored
+	end                    int   // where the last word read ends in the input
+	leftover               bool  // A word follows record k.
+}
+
+// on returns the cell at {x, y}.
+func (r *reference) on(p [2]int) *int { return &r.balls[(p[1]-1)*r.n+p[0]-1] }
+
+// land drops a ball and reports whether it scored.
+func (r *reference) land(ball int, at [2]int) bool {
+	if *r.on(at) != 0 {
+		r.warnings++
+	}
+	*r.on(at) = ball
+	doomed, axes := map[[2]int]bool{}, map[int]bool{}
+	for axis := range at {
+		for first := 1; first <= at[axis]; first++ {
+			var stretch [][2]int
+			p := at
+			for p[axis] = first; p[axis] <= r.n && *r.on(p) == ball; p[axis]++ {
+				stretch = append(stretch, p)
+			}
+			if len(stretch) >= 5 && p[axis] > at[axis] {
+				axes[axis] = true
+				for _, q := range stretch {
+					doomed[q] = true
+				}
+			}
+		}
+	}
+	for p := range doomed {
+		*r.on(p) = 0
+	}
+	r.score += 2 * len(doomed)
+	if len(axes) == 2 {
+		r.crosses++
+	}
+	return len(doomed) > 0
+}
+
+func (r *reference) move(from, to [2]int) {
+	ball := *r.on(from)
+	*r.on(from) = 0
+	if ball == 0 {
+		r.warnings++
+	} else if r.land(ball, to) {
+		r.moves++
+	}
+}
+
+var (
+	wordPattern = regexp.MustCompile(`[^\s\v\x85\pZ\p{Cf},;\x1a]+`)
+	lineEnd     = regexp.MustCompile(`\r\n|\r|\n`)
+)
+
+// referenceRun plays input and reports whether it is a valid game.
+func referenceRun(input string) (r reference, ok bool) {
+	words := wordPattern.FindAllStringIndex(input, -1)
+	ok = true
+	take := func(low, high int) int {
+		if ok && len(words) > 0 {
+			word := input[words[0][0]:words[0][1]]
+			r.end = words[0][1]
+			words = words[1:]
+			v, err := strconv.ParseUint(word, 10, 31)
+			if err == nil && len(word) <= 100 && low <= int(v) && int(v) <= high {
+				return int(v)
+			}
+		}
+		ok = false
+		return low
+	}
+	r.n = take(5, 1000)
+	r.balls = make([]int, r.n*r.n)
+	for i := 0; ok && i < r.n*r.n; i++ {
+		r.balls[i] = take(0, 9)
+	}
+	place := func() [2]int { return [2]int{take(1, r.n), take(1, r.n)} }
+	for k := take(1, 1000000); ok && k > 0; k-- {
+		ball, at, from, to := take(1, 9), place(), place(), place()
+		if r.land(ball, at) {
+			r.spawns++
+		}
+		r.move(from, to)
+	}
+	if ok && len(words) > 0 && utf8.FullRuneInString(input[words[0][0]:]) {
+		r.leftover = true
+		r.warnings++
+	}
+	return r, ok
+}
+
+// firstSlip returns the hint for the first line of input that holds more or
+// fewer words than the statement gives it.
+func firstSlip(input string, n int) string {
+	parts := 0
+	for i, line := range lineEnd.Split(input, -1) {
+		found := len(wordPattern.FindAllString(line, -1))
+		if found == 0 {
+			continue
+		}
+		part, want := "a record of 7", 7
+		switch {
+		case parts == 0:
+			part, want = "n", 1
+		case parts <= n:
+			part, want = fmt.Sprint("a row of ", n), n
+		case parts == n+1:
+			part, want = "k", 1
+		}
+		if found < want {
+			return fmt.Sprintf("lines: line %d: warning: too few numbers for %s\n", i+1, part)
+		}
+		if found > want {
+			return fmt.Sprintf("lines: line %d: warning: too many numbers for %s\n", i+1, part)
+		}
+		parts++
+	}
+	return ""
+}
+
+// compare fails the test unless got agrees with the reference on input, however
+// the reads are cut. It allows only the right hint; other tests say when one is due.
+func compare(t *testing.T, input string, got result) reference {
+	t.Helper()
+	ref, ok := referenceRun(input)
+	slow := runOn(iotest.OneByteReader(strings.NewReader(input)))
+	if ref.leftover { // Read byte by byte, it never arrives.
+		expect(t, slow, runOn(strings.NewReader(input[:ref.end])))
+	} else {
+		expect(t, slow, got)
+	}
+	got.stderr = strings.Replace(got.stderr, firstSlip(input, ref.n), "", 1)
+	if strings.Contains(got.stderr, " numbers for ") {
+		t.Fatalf("got %#v, with a wrong or second hint, on %q", got, input)
+	}
+	messages := strings.Count(got.stderr, "\n")
+	if ok && (got.stdout != fmt.Sprintln(ref.score) || got.status != 0 || messages != ref.warnings) {
+		t.Fatalf("got %#v, want score %d and %d warnings, on\n%s", got, ref.score, ref.warnings, input)
+	}
+	if !ok && (got.stdout != "" || got.status != 1 || messages != strings.Count(got.stderr, ": warning: ")+1) {
+		t.Fatalf("got %#v, want one error, on %q", got, input)
+	}
+	return ref
+}
+
+// randomGame returns a game with few colors on a dense board, so that it often
+// scores. Its records are well formed but need not be possible.
+func randomGame(rng *rand.Rand) string {
+	n, k, colors := 5+rng.Intn(5), 1+rng.Intn(30), 1+rng.Intn(3)
+	if rng.Intn(20) == 0 {
+		n = 25
+	}
+	palette := rng.Perm(9)[:colors]
+	ball := func() int { return 1 + palette[rng.Intn(colors)] }
+	var b bytes.Buffer
+	fmt.Fprintln(&b, n)
+	for y := 0; y < n; y++ {
+		for x := 0; x < n; x++ {
+			fmt.Fprintf(&b, "%d ", ball()*[]int{0, 1, 1, 1, 1, 1}[rng.Intn(6)])
+		}
+		fmt.Fprintln(&b)
+	}
+	fmt.Fprintln(&b, k)
+	for ; k > 0; k-- {
+		fmt.Fprint(&b, ball())
+		for i := 0; i < 6; i++ {
+			fmt.Fprint(&b, " ", 1+rng.Intn(n))
+		}
+		fmt.Fprintln(&b)
+	}
+	return b.String()
+}
+
 // legalGame returns a game of three colors on a board that starts 80% full, in
 // which every ball comes from a full cell and lands on an empty one.
 func legalGame(n, k int) (input string, score int) {
@@ -1123,18 +1178,6 @@ func legalGame(n, k int) (input string, score int) {
 	return b.String(), r.score
 }
 
-func TestLegalGameIsSilentAndAllocatesNothingPerRecord(t *testing.T) {
-	allocations := func(k int) float64 {
-		input, score := legalGame(100, k)
-		check(t, input, result{stdout: fmt.Sprintln(score)})
-		return testing.AllocsPerRun(5, func() { run(nil, strings.NewReader(input), io.Discard, io.Discard) })
-	}
-	// Printing a large score may cost an allocation or two that a small one does not.
-	if short, long := allocations(1), allocations(2000); short > 50 || long > short+5 {
-		t.Errorf("%v allocations for one record and %v for 2000", short, long)
-	}
-}
-
 // playUnchecked is a contest solution: the same board, with no input checks.
 func playUnchecked(next func() int) int {
 	b := newBoard(next())
@@ -1148,45 +1191,4 @@ func playUnchecked(next func() int) int {
 		b.move(cell{next(), next()}, cell{next(), next()})
 	}
 	return b.score
-}
-
-// BenchmarkGame times the command beside the usual ways to read numbers.
-func BenchmarkGame(b *testing.B) {
-	solvers := []struct {
-		name  string
-		solve func(io.Reader, io.Writer)
-	}{
-		{"lines", func(r io.Reader, w io.Writer) { run(nil, r, w, w) }},
-		{"Scanner", func(r io.Reader, w io.Writer) {
-			words := bufio.NewScanner(r)
-			words.Split(bufio.ScanWords)
-			fmt.Fprintln(w, playUnchecked(func() int {
-				words.Scan()
-				v, _ := strconv.Atoi(words.Text())
-				return v
-			}))
-		}},
-		{"Fscan", func(r io.Reader, w io.Writer) {
-			in, v := bufio.NewReader(r), 0
-			fmt.Fprintln(w, playUnchecked(func() int {
-				fmt.Fscan(in, &v)
-				return v
-			}))
-		}},
-	}
-	for _, size := range []struct{ n, k int }{{25, 30}, {1000, 100000}} {
-		input, score := legalGame(size.n, size.k)
-		want := fmt.Sprintln(score)
-		for _, s := range solvers {
-			b.Run(fmt.Sprintf("n=%d,k=%d/%s", size.n, size.k, s.name), func(b *testing.B) {
-				b.ReportAllocs()
-				for i := 0; i < b.N; i++ {
-					var out strings.Builder
-					if s.solve(strings.NewReader(input), &out); out.String() != want {
-						b.Fatalf("got %q, want %q", out.String(), want)
-					}
-				}
-			})
-		}
-	}
 }
