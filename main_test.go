@@ -246,6 +246,7 @@ func TestErrors(t *testing.T) {
 		{"short grid", "5\n0 0 0 0 0\n0 0\n", "line 3: cell (3,2) " + missing + ", want 0 to 9"},
 		{"no k", fourOnes, "line 6: record count k " + missing + ", want 1 to 1000000"},
 		{"no record", fourOnes + "1\n", "line 7: k is 1 but there are 0 records"},
+		{"wide space for a record", fourOnes + "1\n\u3000\n", "line 7: k is 1 but there are 0 records"},
 		{"one record of two", fourOnes + "2\n1 5 1 1 5 2 5", "line 7: k is 2 but there is 1 record"},
 		{"five records of six", editLine(sample(t), 9, "6") + "\n\n", "line 9: k is 6 but there are 5 records"},
 		{"eleven records of twelve", editLine(eleven, 12, "12"), "line 12: k is 12 but there are 11 records"},
@@ -254,6 +255,7 @@ func TestErrors(t *testing.T) {
 		{"n too small", "4", size(`"4"`)},
 		{"n too large", "1001", size(`"1001"`)},
 		{"cell too large", "5\n0 10", `line 2: cell (2,1) is "10", want 0 to 9`},
+		{"cell too large before a blank", "5\n10 0", `line 2: cell (1,1) is "10", want 0 to 9`},
 		{"grid without spaces", "5\n00300\n", `line 2: cell (1,1) is "00300", want 0 to 9`},
 		{"dot for an empty cell", "5\n.", `line 2: cell (1,1) is ".", want 0 to 9`},
 		{"k zero", fourOnes + "0\n", `line 7: record count k is "0", want 1 to 1000000`},
@@ -285,6 +287,16 @@ func TestErrors(t *testing.T) {
 		{"half a character", "5\xc2", size(`"5\xc2" (not UTF-8 text)`)},
 	} {
 		t.Run(tt.name, func(t *testing.T) { check(t, tt.input, result{"", "lines: " + tt.stderr + "\n", 1}) })
+	}
+}
+
+func TestReaderStopsAtItsFirstError(t *testing.T) {
+	in := newReader(strings.NewReader("7 8\n"))
+	first := in.number("first", 1, 5)
+	second := in.number("second", 1, 9)
+	const want = `line 1: first is "7", want 1 to 5`
+	if first != 0 || second != 0 || fmt.Sprint(in.err) != want {
+		t.Errorf("got %d, %d and %q, want 0, 0 and %q", first, second, in.err, want)
 	}
 }
 
@@ -349,6 +361,7 @@ func TestFirstMessageNamesTheSlip(t *testing.T) {
 		{"n twice", edit(1, "7 7"), "line 1: warning: too many numbers for n"},
 		{"n twice after blank lines", edit(1, "\n\n7 7"), "line 3: warning: too many numbers for n"},
 		{"all but n on one line", "5\n" + strings.Repeat("0 ", 25) + "1 1 3 3 4 4 5 5", "line 2: warning: too many numbers for a row of 5"},
+		{"only a bad k on its own line", strings.ReplaceAll(fourOnes, "\n", " ") + "\n0", "line 1: warning: too many numbers for n"},
 		{"missing row", edit(5, ""), "line 9: warning: too few numbers for a row of 7"},
 		{"extra row", edit(8, row+"\n1 1 1 1 1 1 1"), "line 9: warning: too many numbers for k"},
 		{"missing k", edit(9, ""), "line 10: warning: too many numbers for k"},
@@ -941,7 +954,8 @@ func runProcess(t *testing.T, input string, args ...string) result {
 	cmd := exec.Command(self, args...)
 	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = r, &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err = cmd.Run()
+	if cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
 	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
