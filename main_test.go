@@ -497,16 +497,16 @@ func TestFailedRead(t *testing.T) {
 
 func TestFailedWrite(t *testing.T) {
 	full := writerFunc(func([]byte) (int, error) { return 0, errors.New("disk full") })
-	t.Run("score", func(t *testing.T) {
-		var stderr strings.Builder
-		status := run(nil, strings.NewReader(sample(t)), full, &stderr)
-		expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
-	})
-	t.Run("score of a game with a slip", func(t *testing.T) {
-		var stderr strings.Builder
-		status := run(nil, strings.NewReader(strings.ReplaceAll(sample(t), " ", "\n")), full, &stderr)
-		expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
-	})
+	for name, input := range map[string]string{
+		"score":                       sample(t),
+		"score of a game with a slip": strings.ReplaceAll(sample(t), " ", "\n"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			var stderr strings.Builder
+			status := run(nil, strings.NewReader(input), full, &stderr)
+			expect(t, result{"", stderr.String(), status}, result{"", "lines: disk full\n", 1})
+		})
+	}
 	t.Run("warning", func(t *testing.T) {
 		var stdout strings.Builder
 		status := run(nil, strings.NewReader(fourOnes+"1\n1 5 1 3 3 4 4\n"), &stdout, full)
