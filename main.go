@@ -33,49 +33,55 @@ var axes = []cell{{1, 0}, {0, 1}}
 type board struct {
 	size, score int
 	balls       []color // row by row, inside an empty border that ends every run
-	scratch     []cell  // reused, so that a landing allocates nothing
+	scratch     []cell  // reused, so that a gain allocates nothing
 }
 
-// A landing is what happened when a ball was put on a cell.
+// A landing is what happened when a ball was sent to a cell.
 type landing struct {
-	ball     color  // empty if nothing landed
-	replaced bool   // another ball was on the cell
-	points   int32  // 32 bits keep a landing small enough for registers
-	vanished []cell // good until the next landing
+	at       cell
+	ball     color // empty if nothing landed
+	replaced bool  // Another ball was on the cell.
+	noBall   bool  // The move began on an empty cell.
 }
 
-// land puts ball on c, then removes and scores the long runs through c.
-// Landing no ball changes nothing.
-func (b *board) land(ball color, c cell) (landed landing) {
-	if ball == empty {
-		return landed
-	}
-	landed.ball = ball
-	landed.replaced = *b.at(c) != empty
+// A gain is what a landing earned.
+type gain struct {
+	points   int
+	vanished []cell // good until the next gain
+}
+
+// land puts ball on c.
+func (b *board) land(ball color, c cell) landing {
+	replaced := *b.at(c) != empty
 	*b.at(c) = ball
-	landed.vanished = b.appendRuns(b.scratch, c)
-	landed.points = b.remove(landed.vanished)
-	return landed
+	return landing{at: c, ball: ball, replaced: replaced}
 }
 
 // move lifts the ball on from, if there is one, and lands it on to.
 func (b *board) move(from, to cell) landing {
 	ball := *b.at(from)
+	if ball == empty {
+		return landing{at: to, noBall: true}
+	}
 	*b.at(from) = empty
 	return b.land(ball, to)
 }
 
-// remove takes the balls off cells, scores them, and returns the points.
-func (b *board) remove(cells []cell) (points int32) {
-	for _, c := range cells {
+// collect removes and scores the long runs through the cell where a ball landed.
+func (b *board) collect(landed landing) (gained gain) {
+	if landed.ball == empty {
+		return gained
+	}
+	gained.vanished = b.appendRuns(b.scratch, landed.at)
+	for _, c := range gained.vanished {
 		if *b.at(c) == empty { // Where two runs cross, the shared ball counts once.
 			continue
 		}
 		*b.at(c) = empty
-		points += pointsPerBall
+		gained.points += pointsPerBall
 	}
-	b.score += int(points)
-	return points
+	b.score += gained.points
+	return gained
 }
 
 // appendRuns appends the cells of each long run through c. An empty cell has none.
@@ -240,9 +246,11 @@ func (g *game) playTurn() error {
 	}
 
 	appeared := g.board.land(ball, at)
-	g.reportNewBall(appeared, at)
+	gained := g.board.collect(appeared)
+	g.reportNewBall(appeared, gained)
 	moved := g.board.move(from, to)
-	g.reportMove(moved, from, to)
+	gained = g.board.collect(moved)
+	g.reportMove(from, moved, gained)
 	return nil
 }
 
@@ -288,28 +296,24 @@ func tooFewRecords(kLine int64, k, found int) error {
 	return fmt.Errorf("line %d: k is %d but there are %d records", kLine, k, found)
 }
 
-func (g *game) reportNewBall(landed landing, at cell) {
+func (g *game) reportNewBall(landed landing, gained gain) {
 	if g.trace {
-		g.tell(fmt.Sprintf("%d appears at %v", landed.ball, at), landed)
+		g.tell(landed, "appears at", gained)
 	}
 	if landed.replaced {
-		g.warn("the new ball replaces the ball at " + at.String())
+		g.warn("the new ball replaces the ball at " + landed.at.String())
 	}
 }
 
-func (g *game) reportMove(landed landing, from, to cell) {
+func (g *game) reportMove(from cell, landed landing, gained gain) {
 	if g.trace {
-		ball := fmt.Sprint(landed.ball)
-		if landed.ball == empty {
-			ball = "nothing"
-		}
-		g.tell(fmt.Sprintf("%s moves from %v to %v", ball, from, to), landed)
+		g.tell(landed, fmt.Sprintf("moves from %v to", from), gained)
 	}
-	if landed.ball == empty {
+	if landed.noBall {
 		g.warn("no ball to move at " + from.String())
 	}
 	if landed.replaced {
-		g.warn("the moved ball replaces the ball at " + to.String())
+		g.warn("the moved ball replaces the ball at " + landed.at.String())
 	}
 }
 
@@ -340,14 +344,19 @@ func (g *game) hint() {
 	g.hinted = true
 }
 
-// tell traces one event and, if it scored, draws the board.
-func (g *game) tell(event string, landed landing) {
-	if landed.points == 0 {
-		fmt.Fprintf(g.log, "turn %d: %s\n", g.turn, event)
+// tell traces one landing and, if it scored, draws the board.
+func (g *game) tell(landed landing, action string, gained gain) {
+	ball := fmt.Sprint(landed.ball)
+	if landed.ball == empty {
+		ball = "nothing"
+	}
+	event := fmt.Sprintf("turn %d: %s %s %v", g.turn, ball, action, landed.at)
+	if gained.points == 0 {
+		fmt.Fprintln(g.log, event)
 		return
 	}
-	fmt.Fprintf(g.log, "turn %d: %s: +%d, total %d\n", g.turn, event, landed.points, g.board.score)
-	g.draw("", landed.vanished)
+	fmt.Fprintf(g.log, "%s: +%d, total %d\n", event, gained.points, g.board.score)
+	g.draw("", gained.vanished)
 }
 
 // draw adds a picture of the board to the trace, if there is a trace.

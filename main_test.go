@@ -85,23 +85,29 @@ func TestDiagonalsTakeTwoMoreAxes(t *testing.T) {
 `, result{stdout: fmt.Sprintln(2 * (5 + 5 - 1))})
 }
 
-func TestAMoveSaysWhatHappened(t *testing.T) {
+func TestAMoveSaysWhatHappenedAndOnlyCollectScores(t *testing.T) {
 	b := fourOnesBoard()
 	*b.at(cell{5, 1}) = 2
 	*b.at(cell{3, 3}) = 1
-	got := b.move(cell{3, 3}, cell{5, 1})
-	want := landing{ball: 1, replaced: true, points: 10, vanished: []cell{{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}}}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
+	moved := b.move(cell{3, 3}, cell{5, 1})
+	if want := (landing{at: cell{5, 1}, ball: 1, replaced: true}); moved != want {
+		t.Errorf("got %+v, want %+v", moved, want)
+	}
+	if b.score != 0 || !bytes.Equal(b.row(1), []color{1, 1, 1, 1, 1}) {
+		t.Errorf("the move left the score %d and the row %v, want 0 and five ones", b.score, b.row(1))
+	}
+	gained := b.collect(moved)
+	if want := (gain{10, []cell{{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}}}); !reflect.DeepEqual(gained, want) {
+		t.Errorf("got %+v, want %+v", gained, want)
 	}
 }
 
-func TestLandingNoBallChangesNothing(t *testing.T) {
-	for _, c := range []cell{{1, 1}, {3, 3}} { // a full cell and an empty one
+func TestMovingNoBallChangesNothing(t *testing.T) {
+	for _, to := range []cell{{1, 1}, {3, 3}} { // a full cell and an empty one
 		b := fourOnesBoard()
-		landed := b.land(empty, c)
-		if !reflect.DeepEqual(landed, landing{}) || !reflect.DeepEqual(b, fourOnesBoard()) {
-			t.Errorf("on %v: got %+v and the board %+v", c, landed, b)
+		moved := b.move(cell{2, 2}, to)
+		if moved != (landing{at: to, noBall: true}) || !reflect.DeepEqual(b, fourOnesBoard()) {
+			t.Errorf("to %v: got %+v and the board %+v", to, moved, b)
 		}
 	}
 }
@@ -1201,8 +1207,10 @@ func playUnchecked(next func() int) int {
 		}
 	}
 	for k := next(); k > 0; k-- {
-		b.land(color(next()), cell{next(), next()})
-		b.move(cell{next(), next()}, cell{next(), next()})
+		appeared := b.land(color(next()), cell{next(), next()})
+		b.collect(appeared)
+		moved := b.move(cell{next(), next()}, cell{next(), next()})
+		b.collect(moved)
 	}
 	return b.score
 }
