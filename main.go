@@ -111,8 +111,8 @@ func (b *board) index(c cell) int  { return c.y*(b.size+2) + c.x }
 func (b *board) at(c cell) *color  { return &b.balls[b.index(c)] }
 func (b *board) row(y int) []color { return b.balls[b.index(cell{1, y}):][:b.size] }
 
-func newBoard(n int) *board {
-	return &board{
+func newBoard(n int) board {
+	return board{
 		size:    n,
 		balls:   make([]color, (n+2)*(n+2)),
 		scratch: make([]cell, 0, len(axes)*n),
@@ -192,7 +192,7 @@ func drain(in *reader) {
 type game struct {
 	in     *reader
 	layout layout
-	board  *board
+	board  board
 	log    io.Writer // standard error
 	trace  bool
 	hinted bool
@@ -362,7 +362,7 @@ func (g *game) tell(landed landing, action string, gained gain) {
 // draw adds a picture of the board to the trace, if there is a trace.
 func (g *game) draw(heading string, vanished []cell) {
 	if g.trace && g.board.size <= maxDrawn {
-		fmt.Fprintf(g.log, "%s%s\n", heading, picture(g.board, vanished))
+		fmt.Fprintf(g.log, "%s%s\n", heading, picture(&g.board, vanished))
 	}
 }
 

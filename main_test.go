@@ -892,7 +892,7 @@ func fourOnesBoard() *board {
 	b := newBoard(5)
 	copy(b.row(1), []color{1, 1, 1, 1, 0})
 	copy(b.row(5), []color{8, 0, 0, 0, 9})
-	return b
+	return &b
 }
 
 const xIsNoSize = `lines: line 1: board size n is "x", want 5 to 1000` + "\n"
