@@ -265,6 +265,7 @@ func (g *game) readCount(part, field string, min, max int) (int, error) {
 // readGrid fills the board. Runs in the grid score nothing yet.
 func (g *game) readGrid() error {
 	n := g.board.size
+	nLine := g.in.line
 	row := fmt.Sprint("a row of ", n)
 	for y := 1; y <= n; y++ {
 		field := func(i int) string { return "cell " + cell{i + 1, y}.String() }
@@ -277,7 +278,8 @@ func (g *game) readGrid() error {
 	}
 	// If the grid has its n lines but they are uneven, a short row and a long
 	// one cancel. That shifts the balls and may raise no other alarm.
-	if g.layout.lines == int64(1+n) && g.layout.slip.part == row {
+	slipInGrid := g.layout.slip.line > nLine
+	if slipInGrid && g.layout.lines == int64(1+n) {
 		g.hint()
 	}
 	return nil
@@ -473,7 +475,7 @@ func (r *reader) number(field string, min, max int) int {
 func (r *reader) digits(row []byte, field func(i int) string) {
 	// Shortcut: the usual row is single digits, one blank apart.
 	i, text := 0, r.text
-	for ; i < len(row) && len(text) > 2 && isDigit(text[0]) && isBlank(text[1]); i++ {
+	for ; i < len(row) && len(text) >= 2 && isDigit(text[0]) && isBlank(text[1]); i++ {
 		row[i] = text[0] - '0'
 		text = text[2:]
 	}
@@ -526,7 +528,8 @@ func leadingNumber(text []byte) (value, size int) {
 	return value, size
 }
 
-// refuse ends the reading with an error: the next word is not that field.
+// refuse ends the reading with an error: the next word is not that field. The
+// error sticks because text is emptied here and more does not refill it.
 func (r *reader) refuse(field string, min, max int) {
 	if r.err != nil {
 		return
@@ -561,6 +564,7 @@ func (r *reader) word() []byte {
 }
 
 // more skips separators, counting lines, and reports whether a word follows.
+// After an error it reads nothing and finds none, so no later number succeeds.
 func (r *reader) more() bool {
 	line, afterCR := r.line, false
 	for r.err == nil {
