@@ -462,12 +462,12 @@ func newReader(r io.Reader) *reader {
 
 // number reads the named field. After an error it returns 0.
 func (r *reader) number(field string, min, max int) int {
-	value, size := r.peek()
+	value, rest := r.peek()
 	if value < min || value > max {
 		r.refuse(field, min, max)
 		return 0
 	}
-	r.text = r.text[size:]
+	r.text = rest
 	return value
 }
 
@@ -482,40 +482,43 @@ func (r *reader) digits(row []byte, field func(i int) string) {
 	r.text = text
 
 	for ; i < len(row); i++ {
-		value, size := r.peek()
+		value, rest := r.peek()
 		if value < 0 || value > 9 {
 			r.refuse(field(i), 0, 9)
 			return
 		}
 		row[i] = byte(value)
-		r.text = r.text[size:]
+		r.text = rest
 	}
 }
 
-// peek returns the value of the next word, or notANumber, and how many bytes
-// of text to pass in order to read it.
-func (r *reader) peek() (value, size int) {
+// peek returns the value of the next word, or notANumber, and the text to go on
+// with if the caller takes it. It is peekWord with two shortcuts for a number
+// that has arrived along with the separator that ends it.
+func (r *reader) peek() (value int, rest []byte) {
 	if len(r.text) == 0 || !isDigit(r.text[0]) {
 		r.more()
 	}
-	// Shortcut: the usual number has arrived with the separator that ends it.
-	// Passing a blank too leaves nothing to skip before the next number.
-	value, size = leadingNumber(r.text)
-	rest := r.text[size:]
+	value, size := leadingNumber(r.text)
+	rest = r.text[size:]
 	if len(rest) > 0 && isBlank(rest[0]) {
-		return value, size + 1
+		return value, rest[1:] // Dropping the blank spares the next peek a call of more.
 	}
 	next, _ := utf8.DecodeRune(rest)
 	if isSeparator(next) {
-		return value, size
+		return value, rest // The separator may end a line, which more must count.
 	}
+	return r.peekWord()
+}
 
+// peekWord waits for the whole of the next word, which may be cut by a read.
+func (r *reader) peekWord() (value int, rest []byte) {
 	word := r.word()
-	value, size = leadingNumber(word)
+	value, size := leadingNumber(word)
 	if size == 0 || size < len(word) || r.failed() {
-		return notANumber, 0
+		return notANumber, nil
 	}
-	return value, size
+	return value, r.text[size:]
 }
 
 // leadingNumber parses the digits at the start of text. It stops short in a
