@@ -118,6 +118,68 @@ func TestAnEmptyCellIsInNoRun(t *testing.T) {
 	}
 }
 
+// TestReadmeEditsCombine builds main.go with every mix of the README's edits.
+func TestReadmeEditsCombine(t *testing.T) {
+	readme := readFile(t, "README.md")
+	diffs := regexp.MustCompile("(?s)```diff\n(.*?)```").FindAllStringSubmatch(readme, -1)
+	cases := regexp.MustCompile("`(\\S+)`:\\s+(\\d+)\\s+becomes\\s+(\\d+)").FindAllStringSubmatch(readme, -1)
+	if len(diffs) != 4 || len(cases) != 3 {
+		t.Fatalf("the README has %d diffs and %d named cases, want 4 and 3", len(diffs), len(cases))
+	}
+	for _, mix := range strings.Fields("none 1 2 3 4 12 13 14 23 24 34 123 124 134 234 1234") {
+		t.Run(mix, func(t *testing.T) {
+			made := func(edit int) bool { return strings.Contains(mix, strconv.Itoa(edit)) }
+			source := readFile(t, "main.go")
+			for i, diff := range diffs {
+				if made(i + 1) {
+					source = patch(t, source, diff[1])
+				}
+			}
+			binary := build(t, source)
+			play := func(input string, args ...string) result {
+				return runCommand(t, exec.Command(binary, args...), strings.NewReader(input))
+			}
+			scores := func(name, want string) (trace string) {
+				got := play(readFile(t, "testdata/"+name+".in"), "-trace")
+				if err := judge(name, got, want); err != nil {
+					t.Error(err)
+				}
+				return got.stderr
+			}
+
+			var traces string
+			for i, c := range cases {
+				name, want := c[1], c[2]
+				if made(i + 1) {
+					want = c[3]
+				}
+				traces += scores(name, want)
+			}
+			traces += scores("run-through-both-balls-scores-once", "10")
+			traces += scores("new-ball-scores-though-the-move-is-impossible", "10")
+			for text, due := range map[string]bool{
+				"1 appears at (4,1): +10":           made(2),
+				"nothing appears at (5,1)":          made(3),
+				"nothing moves from (1,5) to (5,5)": made(3),
+				"replaces the ball":                 !made(3),
+				"no ball to move":                   false,
+			} {
+				if want := due && !made(4); strings.Contains(traces, text) != want {
+					t.Errorf("%q in the traces is %v, want %v:\n%s", text, !want, want, traces)
+				}
+			}
+
+			if made(4) {
+				const impossible = "1 1 1 2 2 3 3\n" // (2,2) is empty.
+				expect(t, play(editLine(sample(t), 9, "7")), result{stdout: "20\n"})
+				expect(t, play(sample(t)+impossible), result{stdout: "20\n"})
+				expect(t, play(editLine(sample(t), 9, "6")+impossible), result{stdout: "20\n"})
+				expect(t, play(""), result{stdout: "0\n"})
+			}
+		})
+	}
+}
+
 func TestInputForms(t *testing.T) {
 	clean := sample(t)
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
@@ -956,15 +1018,57 @@ func runProcess(t *testing.T, input string, args ...string) result {
 	defer r.Close()
 	defer w.Close()
 	io.WriteString(w, input)
-	var stdout, stderr strings.Builder
 	cmd := exec.Command(self, args...)
 	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = r, &stdout, &stderr
-	err = cmd.Run()
+	return runCommand(t, cmd, r)
+}
+
+func runCommand(t *testing.T, cmd *exec.Cmd, stdin io.Reader) result {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &stdout, &stderr
+	err := cmd.Run()
 	if cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
 	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// patch applies a diff from the README. Each hunk must fit whole lines of
+// source, in one place only.
+func patch(t *testing.T, source, diff string) string {
+	t.Helper()
+	for _, hunk := range strings.Split(diff, "@@\n") {
+		before, after := "\n", "\n"
+		for _, line := range regexp.MustCompile(`.+\n`).FindAllString(hunk, -1) {
+			if line[0] != '+' {
+				before += line[1:]
+			}
+			if line[0] != '-' {
+				after += line[1:]
+			}
+		}
+		if places := strings.Count(source, before); places != 1 {
+			t.Fatalf("this hunk fits in %d places, want 1:\n%s", places, hunk)
+		}
+		source = strings.Replace(source, before, after, 1)
+	}
+	return source
+}
+
+// build compiles source alone, as a judge does, and returns the binary's path.
+func build(t *testing.T, source string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "main.go"), []byte(source), 0666); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command("go", "build", "-o", "lines.exe", "main.go") // Windows needs the suffix.
+	cmd.Dir = dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s", err, output)
+	}
+	return filepath.Join(dir, "lines.exe")
 }
 
 // judge compares the result of the case at path with the text of its .out file.
