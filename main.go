@@ -72,7 +72,7 @@ func (b *board) collect(landed landing) (gained gain) {
 	if landed.ball == empty {
 		return gained
 	}
-	gained.vanished = b.appendRuns(b.scratch, landed.at)
+	gained.vanished = b.runs(landed.at)
 	for _, c := range gained.vanished {
 		if *b.at(c) == empty { // Where two runs cross, the shared ball counts once.
 			continue
@@ -84,8 +84,9 @@ func (b *board) collect(landed landing) (gained gain) {
 	return gained
 }
 
-// appendRuns appends the cells of each long run through c. An empty cell has none.
-func (b *board) appendRuns(cells []cell, c cell) []cell {
+// runs lists, in scratch, the cells of each long run through c. An empty cell has none.
+func (b *board) runs(c cell) []cell {
+	cells := b.scratch
 	for _, axis := range axes {
 		before := b.reach(c, -b.index(axis))
 		after := b.reach(c, b.index(axis))

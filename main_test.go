@@ -113,7 +113,7 @@ func TestMovingNoBallChangesNothing(t *testing.T) {
 }
 
 func TestAnEmptyCellIsInNoRun(t *testing.T) {
-	if runs := fourOnesBoard().appendRuns(nil, cell{3, 3}); len(runs) > 0 {
+	if runs := fourOnesBoard().runs(cell{3, 3}); len(runs) > 0 {
 		t.Errorf("got %v", runs)
 	}
 }
