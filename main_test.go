@@ -155,6 +155,7 @@ func TestReadmeEditsCombine(t *testing.T) {
 				}
 				traces += scores(name, want)
 			}
+			traces += scores("sample", "20")
 			traces += scores("run-through-both-balls-scores-once", "10")
 			traces += scores("new-ball-scores-though-the-move-is-impossible", "10")
 			for text, due := range map[string]bool{
@@ -171,7 +172,7 @@ func TestReadmeEditsCombine(t *testing.T) {
 
 			if made(4) {
 				const impossible = "1 1 1 2 2 3 3\n" // (2,2) is empty.
-				expect(t, play(editLine(sample(t), 9, "7")), result{stdout: "20\n"})
+				expect(t, play(editLine(sample(t), 9, "7"), "-trace"), result{stdout: "20\n"})
 				expect(t, play(sample(t)+impossible), result{stdout: "20\n"})
 				expect(t, play(editLine(sample(t), 9, "6")+impossible), result{stdout: "20\n"})
 				expect(t, play(""), result{stdout: "0\n"})
@@ -1034,13 +1035,15 @@ func runCommand(t *testing.T, cmd *exec.Cmd, stdin io.Reader) result {
 	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
-// patch applies a diff from the README. Each hunk must fit whole lines of
-// source, in one place only.
+// patch applies a diff from the README. Each hunk must fit whole lines of the
+// function that its @@ line names, in one place only.
 func patch(t *testing.T, source, diff string) string {
 	t.Helper()
-	for _, hunk := range strings.Split(diff, "@@\n") {
+	for _, hunk := range strings.Split(strings.TrimPrefix(diff, "@@ "), "@@ ") {
+		name, lines, _ := strings.Cut(hunk, "\n")
+		function := regexp.MustCompile(`(?s)\n` + regexp.QuoteMeta(name) + `\(.*?\n}\n`).FindString(source)
 		before, after := "\n", "\n"
-		for _, line := range regexp.MustCompile(`.+\n`).FindAllString(hunk, -1) {
+		for _, line := range regexp.MustCompile(`.+\n`).FindAllString(lines, -1) {
 			if line[0] != '+' {
 				before += line[1:]
 			}
@@ -1048,10 +1051,11 @@ func patch(t *testing.T, source, diff string) string {
 				after += line[1:]
 			}
 		}
-		if places := strings.Count(source, before); places != 1 {
+		if places := strings.Count(function, before); places != 1 {
 			t.Fatalf("this hunk fits in %d places, want 1:\n%s", places, hunk)
 		}
-		source = strings.Replace(source, before, after, 1)
+		edited := strings.Replace(function, before, after, 1)
+		source = strings.Replace(source, function, edited, 1)
 	}
 	return source
 }
