@@ -924,13 +924,14 @@ func check(t *testing.T, input string, want result, args ...string) {
 	expect(t, runOn(iotest.OneByteReader(strings.NewReader(input)), args...), want)
 }
 
+// readFile returns the text at path with LF line ends, as an editor may save CRLF.
 func readFile(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(data)
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
 // sample is the statement's game: 14 lines that score 20.
