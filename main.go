@@ -36,7 +36,8 @@ type board struct {
 	scratch     []cell  // reused, so that a gain allocates nothing
 }
 
-// A landing is what happened when a ball was sent to a cell.
+// A landing is what happened when a ball was sent to a cell. An empty ball does
+// not imply noBall: with the README's edit 3, a blocked move lands nothing too.
 type landing struct {
 	at       cell
 	ball     color // empty if nothing landed
@@ -100,6 +101,8 @@ func (b *board) runs(c cell) []cell {
 }
 
 // reach counts the balls of c's color that follow it, step indexes apart.
+// It tests for an empty c because, with the README's edit 2, a landed ball can
+// be gone before its cell is checked.
 func (b *board) reach(c cell, step int) (count int) {
 	ball := *b.at(c)
 	for i := b.index(c) + step; ball != empty && b.balls[i] == ball; i += step {
@@ -143,8 +146,9 @@ func main() {
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// run is the whole command. It returns the exit status. On the way to a score
-// it only reads and writes: judges kill a run for other system calls.
+// run is the whole command. It returns the exit status. To print a score it
+// makes no kind of system call that a plain fmt.Scan solution does not: judges
+// kill unknown calls.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet("lines", flag.ContinueOnError)
 	flags.SetOutput(ioutil.Discard) // Its messages echo arguments unescaped.
@@ -324,6 +328,8 @@ func (g *game) reportMove(from cell, landed landing, gained gain) {
 // miscounted. It waits for none: a pipe or a terminal may stay open.
 func (g *game) warnOfLeftovers() {
 	g.in.stop()
+	// This sets the warning's line and notes a long last record. The part needs
+	// no end, and its name is never printed.
 	g.layout.begin("the rest")
 	if g.in.more() {
 		g.warn("ignoring input after record k, starting with " + quote(string(g.in.word())))
@@ -553,13 +559,14 @@ func (r *reader) refuse(field string, min, max int) {
 }
 
 // word returns the next word, if any, and leaves it unread. It waits for the
-// word to end, unless it is too long even if its last bytes begin a separator.
+// word to end, but gives up on one that is too long.
 func (r *reader) word() []byte {
 	for r.more() {
 		size := bytes.IndexFunc(r.text, isSeparator)
 		if size >= 0 {
 			return r.text[:size]
 		}
+		// UTFMax leaves room for a separator that has only partly arrived.
 		if len(r.text) >= maxWord+utf8.UTFMax || !r.fill() {
 			return r.text
 		}
