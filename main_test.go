@@ -172,9 +172,9 @@ func TestReadmeEditsCombine(t *testing.T) {
 
 			if made(4) {
 				const impossible = "1 1 1 2 2 3 3\n" // (2,2) is empty.
-				expect(t, play(editLine(sample(t), 9, "7"), "-trace"), result{stdout: "20\n"})
-				expect(t, play(sample(t)+impossible), result{stdout: "20\n"})
-				expect(t, play(editLine(sample(t), 9, "6")+impossible), result{stdout: "20\n"})
+				expect(t, play(editLine(sample, 9, "7"), "-trace"), result{stdout: "20\n"})
+				expect(t, play(sample+impossible), result{stdout: "20\n"})
+				expect(t, play(editLine(sample, 9, "6")+impossible), result{stdout: "20\n"})
 				expect(t, play(""), result{stdout: "0\n"})
 			}
 		})
@@ -182,19 +182,18 @@ func TestReadmeEditsCombine(t *testing.T) {
 }
 
 func TestInputForms(t *testing.T) {
-	clean := sample(t)
-	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(sample) }
 	for _, tt := range []struct{ name, input string }{
 		{"CRLF", replace("\n", "\r\n")},
 		{"CR", replace("\n", "\r")},
-		{"no final newline", strings.TrimSpace(clean)},
+		{"no final newline", strings.TrimSpace(sample)},
 		{"blank lines", "\n\n" + replace("\n", "\n \n\n")},
 		{"one line", replace("\n", " ")},
 		{"one number a line", replace(" ", "\n")},
 		{"tabs", replace(" ", "\t")},
 		{"form feeds and vertical tabs", replace(" ", "\v", "\n", "\f")},
 		{"padding longer than the buffer", strings.Repeat(" ", 200000) + replace(" ", "   ")},
-		{"padding of non-breaking spaces", " " + strings.Repeat("\u00a0", 100000) + clean},
+		{"padding of non-breaking spaces", " " + strings.Repeat("\u00a0", 100000) + sample},
 		{"commas", replace(" ", ",")},
 		{"commas and spaces", replace(" ", ", ")},
 		{"semicolons", replace(" ", ";")},
@@ -205,9 +204,9 @@ func TestInputForms(t *testing.T) {
 		{"thin spaces", replace(" ", "\u2009")},
 		{"zero-width spaces at line ends", replace("\n", "\u200b\n")},
 		{"direction marks around lines", "\u202a" + replace("\n", "\u202c\n\u202a")},
-		{"BOM", "\ufeff" + clean},
-		{"Ctrl-Z on its own line", clean + "\x1a"},
-		{"Ctrl-Z after the last digit", strings.TrimSpace(clean) + "\x1a"},
+		{"BOM", "\ufeff" + sample},
+		{"Ctrl-Z on its own line", sample + "\x1a"},
+		{"Ctrl-Z after the last digit", strings.TrimSpace(sample) + "\x1a"},
 		{"leading zeros", "0" + replace(" ", " 00")},
 		{"longest number, then a long separator", strings.Repeat("0", 99) + replace("\n", "\u3000")},
 	} {
@@ -296,7 +295,7 @@ func TestNothingIsReadAfterRecordK(t *testing.T) {
 
 func TestSlowInputIsReadUpToTheSeparatorAfterRecordK(t *testing.T) {
 	const later = "9\n"
-	input := strings.NewReader(sample(t) + later)
+	input := strings.NewReader(sample + later)
 	expect(t, runOn(iotest.OneByteReader(input)), result{stdout: "20\n"})
 	if input.Len() != len(later) {
 		t.Errorf("%d bytes are unread, want %d", input.Len(), len(later))
@@ -317,7 +316,7 @@ func TestErrors(t *testing.T) {
 		{"no record", fourOnes + "1\n", "line 7: k is 1 but there are 0 records"},
 		{"wide space for a record", fourOnes + "1\n\u3000\n", "line 7: k is 1 but there are 0 records"},
 		{"one record of two", fourOnes + "2\n1 5 1 1 5 2 5", "line 7: k is 2 but there is 1 record"},
-		{"five records of six", editLine(sample(t), 9, "6") + "\n\n", "line 9: k is 6 but there are 5 records"},
+		{"five records of six", editLine(sample, 9, "6") + "\n\n", "line 9: k is 6 but there are 5 records"},
 		{"eleven records of twelve", editLine(eleven, 12, "12"), "line 12: k is 12 but there are 11 records"},
 		{"short record", fourOnes + "1\n1 5 1 1 5 2\n", "line 8: y of the move's end " + missing + ", want 1 to 5"},
 
@@ -334,7 +333,7 @@ func TestErrors(t *testing.T) {
 		{"color zero", fourOnes + "1\n0", `line 8: color of the new ball is "0", want 1 to 9`},
 		{"color too large", fourOnes + "1\n10", `line 8: color of the new ball is "10", want 1 to 9`},
 
-		{"heading", "Sample Input I\n" + sample(t), size(`"Sample"`)},
+		{"heading", "Sample Input I\n" + sample, size(`"Sample"`)},
 		{"fraction", "5.5", size(`"5.5"`)},
 		{"negative", "-5", size(`"-5"`)},
 		{"plus sign", "+5", size(`"+5"`)},
@@ -350,8 +349,8 @@ func TestErrors(t *testing.T) {
 		{"long UTF-8 word", strings.Repeat("\u20ac", 50),
 			size(`"` + strings.Repeat(`\u20ac`, 20) + `"... (over 100 bytes)`)},
 
-		{"UTF-16", asUTF16("\ufeff" + sample(t)), size(`"\xff\xfe7\x00" (not UTF-8 text)`)},
-		{"UTF-16 without a BOM", asUTF16(sample(t)), size(`"7\x00" (not UTF-8 text)`)},
+		{"UTF-16", asUTF16("\ufeff" + sample), size(`"\xff\xfe7\x00" (not UTF-8 text)`)},
+		{"UTF-16 without a BOM", asUTF16(sample), size(`"7\x00" (not UTF-8 text)`)},
 		{"Latin-1 non-breaking space", "5\xa00", size(`"5\xa00" (not UTF-8 text)`)},
 		{"half a character", "5\xc2", size(`"5\xc2" (not UTF-8 text)`)},
 	} {
@@ -420,7 +419,7 @@ func TestLineNumbers(t *testing.T) {
 
 func TestFirstMessageNamesTheSlip(t *testing.T) {
 	const row = "0 0 0 0 0 0 3"
-	edit := func(line int, replacement string) string { return editLine(sample(t), line, replacement) }
+	edit := func(line int, replacement string) string { return editLine(sample, line, replacement) }
 	for _, tt := range []struct{ name, input, hint string }{
 		{"short row", edit(3, "0 0 0 3 0 0"), "line 3: warning: too few numbers for a row of 7"},
 		{"long row", edit(3, row+" 0"), "line 3: warning: too many numbers for a row of 7"},
@@ -452,7 +451,7 @@ func TestFirstMessageNamesTheSlip(t *testing.T) {
 
 func TestEveryLostOrExtraNumberIsBlamedOnItsLine(t *testing.T) {
 	legal, _ := legalGame(12, 30)
-	for _, game := range []string{sample(t), legal} {
+	for _, game := range []string{sample, legal} {
 		for i, line := range strings.Split(strings.TrimSpace(game), "\n") {
 			words := strings.Fields(line)
 			slips := []string{line + " 0", line + " 3"}
@@ -480,7 +479,7 @@ func TestOnlyAnUnevenGridOnNLinesGetsAHintByItself(t *testing.T) {
 
 	for perLine := 1; perLine <= 60; perLine++ { // as an editor wraps a long line, n included
 		var wrapped strings.Builder
-		for i, word := range strings.Fields(sample(t)) {
+		for i, word := range strings.Fields(sample) {
 			wrapped.WriteString(word + " ")
 			if (i+1)%perLine == 0 {
 				wrapped.WriteString("\n")
@@ -559,7 +558,7 @@ func TestFailedRead(t *testing.T) {
 		})
 	}
 	t.Run("along with the last record", func(t *testing.T) {
-		stdin := thenRead(sample(t), func() error { return errors.New("disk fault") })
+		stdin := thenRead(sample, func() error { return errors.New("disk fault") })
 		expect(t, runOn(iotest.DataErrReader(stdin)), result{stdout: "20\n"})
 	})
 }
@@ -567,8 +566,8 @@ func TestFailedRead(t *testing.T) {
 func TestFailedWrite(t *testing.T) {
 	full := writerFunc(func([]byte) (int, error) { return 0, errors.New("disk full") })
 	for name, input := range map[string]string{
-		"score":                       sample(t),
-		"score of a game with a slip": strings.ReplaceAll(sample(t), " ", "\n"),
+		"score":                       sample,
+		"score of a game with a slip": strings.ReplaceAll(sample, " ", "\n"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			var stderr strings.Builder
@@ -615,7 +614,7 @@ func TestRestOfARefusedPasteIsDropped(t *testing.T) {
 
 // A terminal can be read again after Ctrl-D, and would then wait.
 func TestInputThatHasEndedIsNotReadAgain(t *testing.T) {
-	for _, input := range []string{"", "x\n", "5\n0", fourOnes + "1\n", strings.TrimSpace(sample(t))} {
+	for _, input := range []string{"", "x\n", "5\n0", fourOnes + "1\n", strings.TrimSpace(sample)} {
 		typed, ends := strings.NewReader(input), 0
 		runOn(readerFunc(func(p []byte) (int, error) {
 			if typed.Len() == 0 {
@@ -650,7 +649,7 @@ lines: line 10: warning: ignoring input after record k, starting with "9"
 }
 
 func TestProcessGetsTheRealStreamsAndExitsWhileItsPipeIsOpen(t *testing.T) {
-	for _, input := range []string{sample(t), sample(t) + "9", "x\n"} {
+	for _, input := range []string{sample, sample + "9", "x\n"} {
 		expect(t, runProcess(t, input), runOn(strings.NewReader(input)))
 	}
 }
@@ -682,7 +681,7 @@ func TestUsageShowsAWorkingExample(t *testing.T) {
 }
 
 func TestTraceOfTheSample(t *testing.T) {
-	check(t, sample(t), result{"20\n", `the board as read:
+	check(t, sample, result{"20\n", `the board as read:
    1 2 3 4 5 6 7
 1  . . 3 . . . .
 2  . . . 3 . . .
@@ -824,8 +823,8 @@ func FuzzRun(f *testing.F) {
 		f.Add(readFile(f, path))
 	}
 	for _, seed := range []string{
-		"", "5.5", "18446744073709551621", asUTF16(sample(f)), strings.Repeat("0", 99) + sample(f),
-		"\ufeff" + strings.NewReplacer(" ", "\u00a0;", "\n", "\r\n").Replace(sample(f)) + "\x1a",
+		"", "5.5", "18446744073709551621", asUTF16(sample), strings.Repeat("0", 99) + sample,
+		"\ufeff" + strings.NewReplacer(" ", "\u00a0;", "\n", "\r\n").Replace(sample) + "\x1a",
 	} {
 		f.Add(seed)
 	}
@@ -934,8 +933,23 @@ func readFile(t testing.TB, path string) string {
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
-// sample is the statement's game: 14 lines that score 20.
-func sample(t testing.TB) string { return readFile(t, "testdata/sample.in") }
+// sample is the statement's game: 14 lines that score 20. Tests rely on its exact
+// bytes, so it is not read from testdata, where a file may be saved in any form.
+const sample = `7
+0 0 3 0 0 0 0
+0 0 0 3 0 0 0
+0 0 0 5 5 0 0
+0 0 0 0 0 0 0
+0 0 0 0 0 0 0
+0 0 0 5 5 4 0
+0 0 0 0 3 0 0
+5
+5 5 4 5 7 3 2
+3 6 2 3 1 5 2
+5 5 5 6 6 1 2
+3 1 5 1 5 7 2
+7 2 4 4 3 5 2
+`
 
 // fourOnes is lines 1 to 6 of a game: a ball of color 1 on (5,1) scores 10.
 const fourOnes = `5
