@@ -28,11 +28,7 @@ import (
 // TestRules plays each testdata/NAME.in. The name states the rule, and
 // NAME.out holds the score that follows from it.
 func TestRules(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.in")
-	if len(paths) == 0 {
-		t.Fatal("no cases in testdata")
-	}
-	for _, path := range paths {
+	for _, path := range casePaths(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".in"), func(t *testing.T) {
 			input, out := readFile(t, path), readFile(t, strings.TrimSuffix(path, ".in")+".out")
 			got := runOn(strings.NewReader(input))
@@ -818,8 +814,7 @@ func TestTraceAddsUpToTheScore(t *testing.T) {
 // FuzzRun checks that any bytes get the reference's verdict, in short messages
 // that are safe to print, however the reads are cut.
 func FuzzRun(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*.in")
-	for _, path := range paths {
+	for _, path := range casePaths(f) {
 		f.Add(readFile(f, path))
 	}
 	for _, seed := range []string{
@@ -921,6 +916,17 @@ func check(t *testing.T, input string, want result, args ...string) {
 	t.Helper()
 	expect(t, runOn(strings.NewReader(input), args...), want)
 	expect(t, runOn(iotest.OneByteReader(strings.NewReader(input)), args...), want)
+}
+
+// casePaths lists the cases' inputs. A name that starts with a dot is not a
+// case: macOS and Emacs leave such files beside the real ones.
+func casePaths(t testing.TB) []string {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/[^.]*.in")
+	if len(paths) == 0 {
+		t.Fatal("no cases in testdata")
+	}
+	return paths
 }
 
 // readFile returns the text at path with LF line ends, as an editor may save CRLF.
