@@ -778,7 +778,10 @@ func TestTraceColumnsLineUp(t *testing.T) {
 			t.Fatalf("n = %d is called too large to draw", n)
 		}
 		_, scored, _ := strings.Cut(trace, "total")
-		picture := strings.Split(scored, "\n")[1 : n+2]
+		picture := strings.Split(scored, "\n")[1:]
+		if len(picture) < n+1 {
+			t.Fatalf("n = %d: no picture of the score in the trace %q", n, trace)
+		}
 		labels := ends(picture[0])
 		if got, want := labels[1]-labels[0], len(strconv.Itoa(n))+1; got != want {
 			t.Errorf("n = %d: columns are %d wide, want %d", n, got, want)
