@@ -1064,7 +1064,10 @@ func runCommand(t *testing.T, cmd *exec.Cmd, stdin io.Reader) result {
 func patch(t *testing.T, source, diff string) string {
 	t.Helper()
 	for _, hunk := range strings.Split(strings.TrimPrefix(diff, "@@ "), "@@ ") {
-		name, lines, _ := strings.Cut(hunk, "\n")
+		name, lines, closed := strings.Cut(hunk, " @@\n")
+		if !closed {
+			t.Fatalf("this hunk's first line does not end in @@:\n%s", hunk)
+		}
 		function := regexp.MustCompile(`(?s)\n` + regexp.QuoteMeta(name) + `\(.*?\n}\n`).FindString(source)
 		before, after := "\n", "\n"
 		for _, line := range regexp.MustCompile(`.+\n`).FindAllString(lines, -1) {
