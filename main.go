@@ -1,6 +1,7 @@
 // Lines solves "Lines - Revisited", a problem by Ibrahim Mesecan. The board
-// comes first and holds the rules. The command follows, with the input format
-// in its usage text. Last is the reader, which turns text into numbers.
+// comes first and holds the rules, except for the order of a turn. The command
+// follows, with that order in playTurn and the input format in its usage text.
+// Last is the reader, which turns text into numbers.
 package main
 
 import (
