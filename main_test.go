@@ -1255,6 +1255,10 @@ func compare(t *testing.T, input string, got result) reference {
 	} else {
 		expect(t, slow, got)
 	}
+	const oneRead = 64 << 10
+	if ref.leftover && len(input) > oneRead && got == slow {
+		ref.warnings-- // It did not arrive along with record k.
+	}
 	got.stderr = strings.Replace(got.stderr, firstSlip(input, ref.n), "", 1)
 	if strings.Contains(got.stderr, " numbers for ") {
 		t.Fatalf("got %#v, with a wrong or second hint, on %q", got, input)
