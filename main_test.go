@@ -1019,6 +1019,13 @@ func thenRead(input string, f func() error) io.Reader {
 	return io.MultiReader(strings.NewReader(input), readerFunc(func([]byte) (int, error) { return 0, f() }))
 }
 
+// partRead returns as much of input as the command takes from a file.
+func partRead(input string) string {
+	var taken strings.Builder
+	runOn(io.TeeReader(strings.NewReader(input), &taken))
+	return taken.String()
+}
+
 // TestMain lets the tests start their own binary as the command. Run in
 // process, the command is made so patient that no machine is too slow for it.
 func TestMain(m *testing.M) {
@@ -1252,12 +1259,11 @@ func compare(t *testing.T, input string, got result) reference {
 	slow := runOn(iotest.OneByteReader(strings.NewReader(input)))
 	if ref.leftover { // Read byte by byte, it never arrives.
 		expect(t, slow, runOn(strings.NewReader(input[:ref.end])))
+		// Nor may it from a long file, and only what arrives earns a warning.
+		arrived, _ := referenceRun(partRead(input))
+		ref.warnings = arrived.warnings
 	} else {
 		expect(t, slow, got)
-	}
-	const oneRead = 64 << 10
-	if ref.leftover && len(input) > oneRead && got == slow {
-		ref.warnings-- // It did not arrive along with record k.
 	}
 	got.stderr = strings.Replace(got.stderr, firstSlip(input, ref.n), "", 1)
 	if strings.Contains(got.stderr, " numbers for ") {
