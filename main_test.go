@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand"
 	"os"
 	"os/exec"
@@ -26,9 +27,14 @@ import (
 )
 
 // TestRules plays each testdata/NAME.in. The name states the rule, and
-// NAME.out holds the score that follows from it.
+// NAME.out holds the score that follows from it. A misnamed case fails, or it
+// would seem to have passed.
 func TestRules(t *testing.T) {
-	for _, path := range casePaths(t) {
+	cases, strays := testdataFiles(t)
+	for _, path := range strays {
+		t.Errorf("no case uses %q: a case is testdata/NAME.in with NAME.out", path)
+	}
+	for _, path := range cases {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".in"), func(t *testing.T) {
 			input, out := readFile(t, path), readFile(t, strings.TrimSuffix(path, ".in")+".out")
 			got := runOn(strings.NewReader(input))
@@ -817,7 +823,8 @@ func TestTraceAddsUpToTheScore(t *testing.T) {
 // FuzzRun checks that any bytes get the reference's verdict, in short messages
 // that are safe to print, however the reads are cut.
 func FuzzRun(f *testing.F) {
-	for _, path := range casePaths(f) {
+	cases, _ := testdataFiles(f)
+	for _, path := range cases {
 		f.Add(readFile(f, path))
 	}
 	for _, seed := range []string{
@@ -921,11 +928,49 @@ func check(t *testing.T, input string, want result, args ...string) {
 	expect(t, runOn(iotest.OneByteReader(strings.NewReader(input)), args...), want)
 }
 
-// casePaths lists the cases' inputs. A name that starts with a dot is not a
-// case: macOS and Emacs leave such files beside the real ones.
-func casePaths(t testing.TB) []string {
+// testdataFiles returns the input of each case, and the strays: files that look
+// like part of a case but belong to none.
+func testdataFiles(t testing.TB) (cases, strays []string) {
 	t.Helper()
-	paths, _ := filepath.Glob("testdata/[^.]*.in")
+	paths := caseLikeFiles(t)
+	atTop := map[string]bool{}
+	for _, path := range paths {
+		atTop[path] = filepath.Dir(path) == "testdata"
+	}
+	for _, path := range paths {
+		suffix := filepath.Ext(path)
+		name := strings.TrimSuffix(path, suffix)
+		paired := atTop[name+".in"] && atTop[name+".out"]
+		if !paired || suffix != ".in" && suffix != ".out" {
+			strays = append(strays, path)
+		} else if suffix == ".in" {
+			cases = append(cases, path)
+		}
+	}
+	return cases, strays
+}
+
+// caseLikeFiles lists the .in, .out and .txt files under testdata. It skips Go's
+// fuzz corpus, and names that start with a dot, as macOS and Emacs leave those.
+func caseLikeFiles(t testing.TB) (paths []string) {
+	t.Helper()
+	caseLike := regexp.MustCompile(`(?i)\.(in|out|txt)$`)
+	err := fs.WalkDir(os.DirFS("."), "testdata", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		skip := strings.HasPrefix(entry.Name(), ".") || path == "testdata/fuzz/FuzzRun"
+		if skip && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if !skip && !entry.IsDir() && caseLike.MatchString(path) {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 	if len(paths) == 0 {
 		t.Fatal("no cases in testdata")
 	}
