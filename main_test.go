@@ -229,7 +229,8 @@ func TestCaseIsTakenAsPeopleSaveIt(t *testing.T) {
 		{twenty, "20", "<nil>"},
 		{twenty, "20\r", "<nil>"},
 		{twenty, "\ufeff20 \r\n\r\n", "<nil>"},
-		{twenty, "22\r\n", "mine.in scores 20, want 22"},
+		{twenty, "22\r\n", "mine.in scores 20, want 22:\na warning\n"},
+		{result{stdout: "20\n"}, "22", "mine.in scores 20, want 22"},
 		{twenty, "2 0", `mine.in: its .out file holds "2 0", want one number`},
 		{twenty, "", `mine.in: its .out file holds "", want one number`},
 		{twenty, asUTF16("20"), `mine.in: its .out file holds "2\x000\x00" (not UTF-8 text), want one number`},
@@ -1160,11 +1161,15 @@ func judge(path string, got result, out string) error {
 	if _, err := strconv.Atoi(want); err != nil {
 		return fmt.Errorf("%s: its .out file holds %s, want one number", path, quote(want))
 	}
+	messages := ""
+	if got.stderr != "" {
+		messages = ":\n" + got.stderr
+	}
 	if got.status != 0 {
-		return fmt.Errorf("%s has no score, want %s:\n%s", path, want, got.stderr)
+		return fmt.Errorf("%s has no score, want %s%s", path, want, messages)
 	}
 	if got.stdout != want+"\n" {
-		return fmt.Errorf("%s scores %s, want %s", path, strings.TrimSpace(got.stdout), want)
+		return fmt.Errorf("%s scores %s, want %s%s", path, strings.TrimSpace(got.stdout), want, messages)
 	}
 	return nil
 }
