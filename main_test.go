@@ -67,9 +67,7 @@ func TestLargestBoard(t *testing.T) {
 }
 
 func TestLongestGame(t *testing.T) {
-	// Every five turns, the moves fill the top row and it vanishes.
-	const five = "1 3 3 3 3 1 1\n1 3 3 3 3 2 1\n1 3 3 3 3 3 1\n1 3 3 3 3 4 1\n1 3 3 3 3 5 1\n"
-	got := runOn(strings.NewReader(emptyGrid(5) + "1000000\n" + strings.Repeat(five, 200000)))
+	got := runOn(strings.NewReader(emptyGrid(5) + "1000000\n" + strings.Repeat(fiveTurns, 200000)))
 	expect(t, got, result{stdout: fmt.Sprintln(10 * 200000)})
 }
 
@@ -213,6 +211,28 @@ func TestInputForms(t *testing.T) {
 		{"longest number, then a long separator", strings.Repeat("0", 99) + replace("\n", "\u3000")},
 	} {
 		t.Run(tt.name, func(t *testing.T) { check(t, tt.input, result{stdout: "20\n"}) })
+	}
+}
+
+// A pipe may end a read anywhere: in a number, in a separator, or between CR and LF.
+func TestInputMayBeCutAnywhere(t *testing.T) {
+	game := "\ufeff005\n" +
+		"0 0 0 0 0\n" +
+		"0, 00, 000, 0000, 00000\n" +
+		"0\u00a00\u30000\u200b0\t0\n" +
+		"0 0 0 0 0\n" +
+		"2 02 002 0002 9\n" +
+		"101\n" +
+		strings.Repeat(fiveTurns, 20) +
+		"2 03\u00a0003\u30000003 3 05 005\n" // The move completes the bottom row.
+	game = strings.ReplaceAll(game, "\n", "\r\n")
+	want := result{fmt.Sprintln(20*10 + 10), "lines: line 108: warning: the moved ball replaces the ball at (5,5)\n", 0}
+	for cut := 0; cut <= len(game); cut++ {
+		head, tail := game[:cut], game[cut:]
+		got := runOn(io.MultiReader(strings.NewReader(head), strings.NewReader(tail)))
+		if got != want {
+			t.Fatalf("cut at byte %d, before %.20q:\n got %#v\nwant %#v", cut, tail, got, want)
+		}
 	}
 }
 
@@ -1014,6 +1034,9 @@ const fourOnes = `5
 0 0 0 0 0
 8 0 0 0 9
 `
+
+// fiveTurns scores 10: its moves fill an empty top row, which vanishes.
+const fiveTurns = "1 3 3 3 3 1 1\n1 3 3 3 3 2 1\n1 3 3 3 3 3 1\n1 3 3 3 3 4 1\n1 3 3 3 3 5 1\n"
 
 // emptyGrid returns n and a grid with no balls, on n+1 lines.
 func emptyGrid(n int) string {
