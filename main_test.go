@@ -6,6 +6,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -1105,7 +1106,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// runProcess runs the command as a process, on a pipe that stays open.
+// runProcess runs the command as a process, on a pipe that stays open. One that
+// waits for more input is killed, and ends the test.
 func runProcess(t *testing.T, input string, args ...string) result {
 	t.Helper()
 	self, err := os.Executable()
@@ -1119,9 +1121,16 @@ func runProcess(t *testing.T, input string, args ...string) result {
 	defer r.Close()
 	defer w.Close()
 	io.WriteString(w, input)
-	cmd := exec.Command(self, args...)
+	const deadline = 30 * time.Second // far more than a loaded machine needs
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, self, args...)
 	cmd.Env = append(os.Environ(), "LINES_TEST_AS_COMMAND=1", "GOCOVERDIR="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
-	return runCommand(t, cmd, r)
+	got := runCommand(t, cmd, r)
+	if ctx.Err() != nil {
+		t.Fatalf("the program did not exit within %v, with its pipe open after %q", deadline, input)
+	}
+	return got
 }
 
 func runCommand(t *testing.T, cmd *exec.Cmd, stdin io.Reader) result {
