@@ -845,9 +845,13 @@ func TestTraceAddsUpToTheScore(t *testing.T) {
 // FuzzRun checks that any bytes get the reference's verdict, in short messages
 // that are safe to print, however the reads are cut.
 func FuzzRun(f *testing.F) {
+	// The fuzzer takes a slow input for a hang, so a large case is no seed.
+	const maxSeed = 4096 // bytes: twice the judge's largest game
 	cases, _ := testdataFiles(f)
 	for _, path := range cases {
-		f.Add(readFile(f, path))
+		if input := readFile(f, path); len(input) <= maxSeed {
+			f.Add(input)
+		}
 	}
 	for _, seed := range []string{
 		"", "5.5", "18446744073709551621", asUTF16(sample), strings.Repeat("0", 99) + sample,
