@@ -221,7 +221,7 @@ func TestInputMayBeCutAnywhere(t *testing.T) {
 		"0 0 0 0 0\n" +
 		"0, 00, 000, 0000, 00000\n" +
 		"0\u00a00\u30000\u200b0\t0\n" +
-		"0 0 0 0 0\n" +
+		"0 0 0 0 0 \u200b\n" +
 		"2 02 002 0002 9\n" +
 		"101\n" +
 		strings.Repeat(fiveTurns, 20) +
